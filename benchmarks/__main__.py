@@ -22,6 +22,7 @@ def commands(data, synthetic, large):
     yield ["neighbours", *real]
     yield ["canvas", *real]
     yield ["serving", data / "ml-latest-small"]
+    yield ["waits", data / "ml-latest-small"]
     yield ["load", "--data", synthetic]
     yield ["training", "--data", synthetic]
     if large:

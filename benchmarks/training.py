@@ -6,8 +6,6 @@ It also asks how well the published model recovers the tastes that were planted 
 """
 
 import argparse
-import os
-import subprocess
 import time
 from pathlib import Path
 
@@ -18,27 +16,16 @@ from scipy.stats import norm
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from benchmarks import serving
+from benchmarks import serving, sites, waits
 from benchmarks.synthetic import NOISE, Planted, synthetic_set
 from recommender import storage
 from recommender.biases import bias_baseline
 from recommender.datasets import read_dataset
 from recommender.model import Model
-from tests.running import movsom
 
 JUDGED_USERS = 500
 PAIRS_A_USER = 50
 TOP = 10
-
-
-def timed_training(site):
-    """Seconds and peak gigabytes of one `movsom train`, from its start to its exit."""
-    start = time.perf_counter()
-    with subprocess.Popen(movsom("train"), env=site.environment, stdout=2) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit("The training failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / 2**20
 
 
 def timed_als(matrix):
@@ -91,10 +78,10 @@ def recovery(model, als, ratings, planted):
 
 
 def measure(folder, with_serving):
-    with serving.new_site() as site:
+    with sites.new_site() as site:
         site.run("load", folder)
-        first, first_memory = timed_training(site)
-        again, memory = timed_training(site)
+        first, first_memory = sites.timed_command(site, "train")
+        again, memory = sites.timed_command(site, "train")
         ratings = read_dataset(folder).ratings
         # The weights that serve EASE best. They do not change the time.
         als_seconds, als = timed_als(csr_matrix((ratings.by_user / 4).power(2)))
@@ -112,13 +99,16 @@ def measure(folder, with_serving):
             del ratings, als
             site.sql("UPDATE training_schedule SET threshold = 0")
             serving.report(site)
+            waits.report(site)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="where the sets are generated")
     parser.add_argument("--shares", type=float, nargs="+", default=[0.01, 0.1])
-    parser.add_argument("--serving", action="store_true", help="also time the site's answers")
+    parser.add_argument(
+        "--serving", action="store_true", help="also time the site's pages and jobs"
+    )
     arguments = parser.parse_args()
     for share in arguments.shares:
         measure(synthetic_set(arguments.data, share), arguments.serving)

@@ -41,11 +41,27 @@ class Labels:
         pairs = zip(self.counts.indices[row], self.counts.data[row], strict=True)
         return {self.names[column]: int(count) for column, count in pairs}
 
+    def commonest(self, movie: int, count: int) -> NDArray[np.int32]:
+        """The columns of the labels that a movie was given most often."""
+        row = slice(*self.counts.indptr[movie : movie + 2])
+        return self.counts.indices[row][np.argsort(-self.counts.data[row], kind="stable")[:count]]
+
+    @cached_property
+    def by_label(self) -> "csr_array[np.float32]":
+        """A 1 for each label (a row) that a movie (a column) has."""
+        return self.counts.T.sign().tocsr()
+
+    def holders(self, column: int) -> NDArray[np.int32]:
+        """The movies that have a label."""
+        starts = self.by_label.indptr
+        return self.by_label.indices[starts[column] : starts[column + 1]]
+
     def movies_with(self, names: Iterable[str]) -> NDArray[np.bool_]:
         """A mask of the movies that have any of `names`."""
-        wanted = np.zeros(len(self.names), np.float32)
-        wanted[[self.columns[name] for name in names if name in self.columns]] = 1
-        return np.asarray(self.counts @ wanted > 0)
+        mask = np.zeros(self.counts.shape[0], bool)
+        for name in self.columns.keys() & set(names):
+            mask[self.holders(self.columns[name])] = True
+        return mask
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from recommender.evidence.crowd import Crowd
+from recommender.evidence.tag_cloud import TagOrder
 from recommender.facts import MovieFacts
+from recommender.maps.landmarks import typicality
 from recommender.maps.member_map import MemberMap
 from recommender.maps.movie_map import MovieMap
 from recommender.ranking.model import RankingModel
 from recommender.recommending.recommender import Recommender
+from recommender.rows import row_of, rows_of
 from recommender.taste.model import TasteModel
 
 
@@ -32,18 +35,17 @@ class Model:
     def recommender(self) -> Recommender:
         return Recommender(self.taste, self.ranking, self.facts)
 
+    @cached_property
+    def tag_order(self) -> TagOrder:
+        return TagOrder(self.facts.tags)
+
+    @cached_property
+    def typicality(self) -> NDArray[np.float64]:
+        return typicality(self.movie_map, self.facts.genres)
+
     def movie_rows(self, ids: ArrayLike) -> NDArray[np.intp]:
         """The row of each id, -1 for a movie that came after this training."""
         return rows_of(self.movie_ids, ids)
 
     def member_row(self, member_id: int) -> int | None:
-        row = int(rows_of(self.member_ids, [member_id])[0])
-        return row if row >= 0 else None
-
-
-def rows_of(ascending: NDArray[np.int64], ids: ArrayLike) -> NDArray[np.intp]:
-    wanted = np.asarray(ids, np.int64)
-    if not len(ascending):
-        return np.full(wanted.shape, -1)
-    rows = np.searchsorted(ascending, wanted).clip(max=len(ascending) - 1)
-    return np.where(ascending[rows] == wanted, rows, -1)
+        return row_of(self.member_ids, member_id)

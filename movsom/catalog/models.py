@@ -1,5 +1,5 @@
 import secrets
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -10,7 +10,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from movsom.precompiled import precompiled
 from movsom.singleton import Singleton
+
+UNREVISED = "0"
 
 
 class MovieQuerySet(models.QuerySet["Movie"]):
@@ -64,8 +67,8 @@ class Movie(models.Model):
     @property
     def imdb_url(self) -> str:
         """The movie's page at IMDb, or a search for it when we have no id."""
-        for imdb in self.outside_ids.filter(source=Source.IMDB)[:1]:
-            return f"https://www.imdb.com/title/tt{imdb.value:07}/"
+        for (imdb,) in _imdb_ids(self.pk):
+            return f"https://www.imdb.com/title/tt{imdb:07}/"
         return "https://www.imdb.com/find/?" + urlencode({"q": str(self), "s": "tt"})
 
 
@@ -142,10 +145,14 @@ class WantedCover(models.Model):
 class Revision(Singleton):
     """Names the catalogue's present state, so that caches can tell when they are stale."""
 
-    name = models.CharField(max_length=16, default="0")
+    name = models.CharField(max_length=16, default=UNREVISED)
 
     def __str__(self) -> str:
         return self.name
+
+
+def current_revision() -> str:
+    return next((name for (name,) in _revision_names()), UNREVISED)
 
 
 def lock_catalogue() -> str:
@@ -156,3 +163,14 @@ def lock_catalogue() -> str:
 def catalogue_changed() -> None:
     # Random rather than counted, so that a restored backup cannot repeat a name.
     Revision.change(name=secrets.token_hex(6))
+
+
+@precompiled
+def _revision_names() -> models.QuerySet[Revision, Any]:
+    return Revision.objects.values_list("name")
+
+
+@precompiled
+def _imdb_ids(movie_id: int) -> models.QuerySet[OutsideId, Any]:
+    ids = OutsideId.objects.filter(movie=movie_id, source=Source.IMDB)
+    return ids.order_by("pk").values_list("value")

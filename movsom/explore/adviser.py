@@ -22,7 +22,8 @@ class Adviser:
 
     @cached_property
     def profile(self) -> Profile:
-        return self.atlas.profile(list(self.viewer.ratings), list(self.viewer.ratings.values()))
+        ratings = self.viewer.ratings
+        return self.atlas.profile(np.fromiter(ratings, int), np.fromiter(ratings.values(), float))
 
     @cached_property
     def picks(self) -> Picks:

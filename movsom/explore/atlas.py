@@ -6,21 +6,26 @@ A request takes one atlas at its start and uses it to its end.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from numpy.typing import ArrayLike, NDArray
 from rest_framework import status
 from rest_framework.exceptions import APIException
 
-from movsom.catalog.models import Movie, Revision
-from movsom.explore.latest import Latest
+from movsom.catalog.models import Movie, current_revision
 from movsom.explore.newcomers import Newcomer, settle_newcomers
+from movsom.latest import Latest
+from movsom.precompiled import precompiled
 from movsom.training.published import Published, published
-from recommender.evidence.tag_cloud import TagOrder
 from recommender.facts import MovieFacts
 from recommender.maps.movie_map import Region
 from recommender.model import Model
 from recommender.ratings import Profile
+from recommender.rows import row_of
 
 Cell = tuple[int, int]
 
@@ -53,20 +58,15 @@ class Atlas:
     def newcomer_facts(self) -> MovieFacts:
         return MovieFacts.of([newcomer.description for newcomer in self.newcomers.values()])
 
-    @cached_property
-    def tag_order(self) -> TagOrder:
-        return TagOrder(self.model.facts.tags)
-
     def row(self, movie_id: int) -> int | None:
-        row = int(self.model.movie_rows([movie_id])[0])
-        return row if row >= 0 else None
+        return row_of(self.model.movie_ids, movie_id)
 
     def ids(self, rows: Iterable[int]) -> list[int]:
         return [int(self.model.movie_ids[row]) for row in rows]
 
     def mask(self, movie_ids: Iterable[int]) -> NDArray[np.bool_]:
         """For each row of the model, whether it is one of those movies."""
-        rows = self.model.movie_rows(list(movie_ids))
+        rows = self.model.movie_rows(np.fromiter(movie_ids, np.int64))
         mask = np.zeros(len(self.present), bool)
         mask[rows[rows >= 0]] = True
         return mask
@@ -107,9 +107,12 @@ _atlas: Latest[Atlas] = Latest()
 
 def current_atlas() -> Atlas | None:
     """None until a first version is published."""
-    if (version := published()) is None:
-        return None
-    revision = Revision.get().name
+    version = published()
+    return atlas_of(version) if version else None
+
+
+def atlas_of(version: Published) -> Atlas:
+    revision = current_revision()
     return _atlas.get((version.name, revision), lambda: _build(version, revision))
 
 
@@ -120,9 +123,7 @@ def require_atlas() -> Atlas:
 
 
 def _build(version: Published, revision: str) -> Atlas:
-    movies = Movie.objects.order_by("pk").values_list("pk", "is_listed", "runtime")
-    table = [(pk, is_listed, runtime or 0) for pk, is_listed, runtime in movies]
-    ids, is_listed, minutes = np.array(table, np.int64).reshape(-1, 3).T
+    ids, is_listed, minutes = np.fromiter(chain(*_movie_rows()), np.int64).reshape(-1, 3).T
     rows = version.model.movie_rows(ids)
     trained = rows >= 0
     present = np.zeros(len(version.model.movie_ids), bool)
@@ -130,3 +131,8 @@ def _build(version: Published, revision: str) -> Atlas:
     present[rows[trained]], runtimes[rows[trained]] = is_listed[trained], minutes[trained]
     newcomers = settle_newcomers(version, ids[~trained].tolist())
     return Atlas(version, revision, present, runtimes, newcomers)
+
+
+@precompiled
+def _movie_rows() -> QuerySet[Movie, Any]:
+    return Movie.objects.order_by("pk").values_list("pk", "is_listed", Coalesce("runtime", 0))

@@ -13,7 +13,7 @@ from movsom.explore.cards import Card, card_of, cards_of
 from movsom.explore.viewer import Viewer
 from movsom.opinions.models import Tag
 from movsom.opinions.services import fold_tag
-from movsom.opinions.store import tag_counts
+from movsom.opinions.tags import tags_of
 from recommender.evidence.crowd import HALF_STARS
 
 CLOUD_SIZE = 30
@@ -67,10 +67,7 @@ def details_of(atlas: Atlas | None, viewer: Viewer, movie: Movie) -> Details:
 
 def tag_cloud(atlas: Atlas | None, viewer: Viewer, movie: Movie) -> list[CloudTag]:
     """The most used tags and all of the viewer's own, similar ones side by side."""
-    counts = tag_counts([movie.pk])[movie.pk]
-    own: set[str] = set()
-    if viewer.member and counts:
-        own.update(movie.tags.filter(member=viewer.member).values_list("name", flat=True))
+    counts, own = tags_of(movie.pk, viewer.user.pk)
     if not movie.is_listed:
         # Others may have added it too, each believing it theirs alone.
         counts = Counter(own)
@@ -80,7 +77,7 @@ def tag_cloud(atlas: Atlas | None, viewer: Viewer, movie: Movie) -> list[CloudTa
     top = log(max([4, *counts.values()]))
     return [
         CloudTag(name, counts[name], round(log(counts[name]) / top * (TAG_SIZES - 1)), name in own)
-        for name in (atlas.tag_order.arrange(names) if atlas else names)
+        for name in (atlas.model.tag_order.arrange(names) if atlas else names)
     ]
 
 
@@ -94,7 +91,7 @@ def suggest_tags(atlas: Atlas | None, viewer: Viewer, start: str, limit: int = 1
     if atlas:
         known = atlas.model.facts.tags.names
         first, last = bisect_left(known, start), bisect_left(known, start + chr(0x10FFFF))
-        uses = atlas.tag_order.movie_counts[first:last]
+        uses = atlas.model.tag_order.movie_counts[first:last]
         names += [known[first + tag] for tag in np.argsort(-uses, kind="stable")[:limit]]
     return list(dict.fromkeys(names))[:limit]
 

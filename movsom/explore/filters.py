@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from rest_framework import serializers
 
 from movsom.explore.adviser import Adviser
-from movsom.opinions.models import Mark, Tag
+from movsom.opinions.models import Mark
 from movsom.opinions.services import fold_tag
+from movsom.opinions.tags import entered_tags
 from recommender.facts import Labels, MovieFacts
 from recommender.recommending.recommender import DEFAULT_DIAL
 
@@ -113,7 +114,7 @@ class Filters:
     @cached_property
     def _tagged(self) -> list[int]:
         """Members' tags count at once, before a training has seen them."""
-        tags = Tag.objects.filter(name__in=map(fold_tag, self.tag), member__is_active=True)
+        tags = entered_tags().filter(name__in=map(fold_tag, self.tag))
         return list(tags.values_list("movie", flat=True))
 
     def _passing(

@@ -33,12 +33,8 @@ def best_of_each_kind(
     allowed = filters.rows(adviser) & adviser.open_movies
     allowed &= ~adviser.atlas.mask(card.movie.pk for card in shown)
     kinds = adviser.surroundings.kinds()
-    picks = [
-        pick
-        for kind in range(len(KINDS))
-        for pick in adviser.picks.top(count, allowed=allowed & (kinds == kind), dial=filters.dial)
-    ]
-    cards = _ranked(adviser, picks)
+    groups = (allowed & (kinds == kind) for kind in range(len(KINDS)))
+    cards = _ranked(adviser, adviser.picks.top_of_each(count, groups, dial=filters.dial))
     return {kind: [card for card in cards if card.kind == kind] for kind in KINDS}
 
 

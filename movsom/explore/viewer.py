@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import PermissionDenied
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from rest_framework.request import Request
 
@@ -15,6 +15,7 @@ from movsom.catalog.models import Movie
 from movsom.members.models import Member
 from movsom.opinions import services, visitors
 from movsom.opinions.models import Mark, Rating
+from movsom.precompiled import precompiled
 
 # The order in which the models expect a profile.
 OLDEST_FIRST = (F("rated_at").asc(nulls_first=True), F("pk"))
@@ -44,8 +45,7 @@ class Viewer:
         """Stars by movie id as they are now, oldest first."""
         if self.member is None:
             return visitors.sample_ratings(self.session) | visitors.own_ratings(self.session)
-        ratings = Rating.objects.filter(member=self.member.pk).order_by(*OLDEST_FIRST)
-        return dict(ratings.values_list("movie", "stars"))
+        return dict(_ratings_of(self.member.pk))
 
     @property
     def uses_sample(self) -> bool:
@@ -69,6 +69,15 @@ class Viewer:
 
     @cached_property
     def _marks(self) -> list[tuple[int, str]]:
-        if self.member is None:
-            return []
-        return list(Mark.objects.filter(member=self.member.pk).values_list("movie", "kind"))
+        return _marks_of(self.member.pk) if self.member else []
+
+
+@precompiled
+def _ratings_of(member_id: int) -> QuerySet[Rating, Any]:
+    ratings = Rating.objects.filter(member=member_id).order_by(*OLDEST_FIRST)
+    return ratings.values_list("movie", "stars")
+
+
+@precompiled
+def _marks_of(member_id: int) -> QuerySet[Mark, Any]:
+    return Mark.objects.filter(member=member_id).values_list("movie", "kind")

@@ -1,6 +1,5 @@
 """Reads the whole rating store into arrays, for training."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,11 +7,11 @@ from io import BytesIO
 
 import numpy as np
 from django.db import connection
-from django.db.models import Count
 from numpy.typing import NDArray
 
 from movsom.catalog.models import Movie
-from movsom.opinions.models import DatasetLoad, DatasetMovie, DatasetRating, Rating, Tag
+from movsom.opinions.models import DatasetLoad, DatasetRating, Rating
+from movsom.opinions.tags import tag_counts
 from recommender.facts import Description, MovieFacts
 from recommender.ratings import Ratings
 
@@ -69,19 +68,6 @@ def snapshot() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
-
-
-def tag_counts(movies: "list[int] | None" = None) -> defaultdict[int, Counter[str]]:
-    """How many people gave each tag, by movie id: for `movies`, or for all."""
-    chosen = {} if movies is None else {"movie__in": movies}
-    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    loaded = DatasetMovie.objects.filter(load__is_active=True, **chosen)
-    for movie, tags in loaded.values_list("movie", "tags"):
-        counts[movie].update(tags)
-    entered = Tag.objects.filter(member__is_active=True, **chosen)
-    for movie, name, count in entered.values_list("movie", "name").annotate(Count("pk")):
-        counts[movie][name] += count
-    return counts
 
 
 def _read_movies() -> tuple[NDArray[np.int64], MovieFacts]:

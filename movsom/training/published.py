@@ -3,15 +3,19 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from django.db.models import QuerySet
+
+from movsom.precompiled import precompiled
 from movsom.training import files
 from movsom.training.models import ModelVersion
 from recommender.model import Model
 from recommender.storage import StorageError
 
 RETRY_SECONDS = 10
-PATIENCE_SECONDS = 0.3
 
 logger = logging.getLogger(__name__)
 
@@ -28,26 +32,28 @@ class Published:
 class Shelf:
     """Holds one process's memory-mapped model.
 
-    A large model takes seconds to copy and verify. Where a `keeper` thread sees to that, other
-    threads wake it with `wanted`, and meanwhile go on with the version that they had.
+    A large model takes seconds to copy, verify and `prepare`. Where a `keeper` thread sees to that,
+    other threads wake it with `wanted`, and meanwhile go on with the version that they had.
     """
 
     def __init__(self) -> None:
         self.keeper: threading.Thread | None = None
         self.wanted = threading.Event()
+        self.prepare: Callable[[Published], None] = lambda version: None
         self._held: Published | None = None
         self._verified_change = 0
         self._opening = threading.Lock()
-        self._switched = threading.Condition()
         self._retry_at: dict[str, float] = {}
 
     def newest_good(self) -> Published | None:
-        standing = list(ModelVersion.objects.published().values_list("pk", "name"))
+        standing = _standing()
         if standing and (version := self._holding(standing[0])):
             return version
         is_kept = self.keeper not in (None, threading.current_thread())
-        if is_kept and any(map(self._holding, standing)):
-            return self._wait_briefly_for(standing[0])
+        if is_kept and (earlier := next(filter(None, map(self._holding, standing)), None)):
+            if not self._failed_lately(standing[0][1]):
+                self.wanted.set()
+            return earlier
         return next(filter(None, (self._holding(key) or self._open(key) for key in standing)), None)
 
     def notice_damage(self) -> None:
@@ -59,14 +65,6 @@ class Shelf:
     def _holding(self, key: tuple[int, str]) -> Published | None:
         held = self._held
         return held if held and (held.number, held.name) == key else None
-
-    def _wait_briefly_for(self, key: tuple[int, str]) -> Published | None:
-        earlier = self._held
-        if not self._failed_lately(key[1]):
-            self.wanted.set()
-            with self._switched:
-                self._switched.wait_for(lambda: self._holding(key), PATIENCE_SECONDS)
-        return self._held or earlier
 
     def _failed_lately(self, name: str) -> bool:
         return time.monotonic() < self._retry_at.get(name, 0)
@@ -87,10 +85,17 @@ class Shelf:
                 logger.error("Version %d cannot be copied to this machine: %s.", number, error)
                 self._retry_at[name] = time.monotonic() + RETRY_SECONDS
                 return None
-            with self._switched:
-                self._held, self._verified_change = version, files.last_change(name)
-                self._switched.notify_all()
+            self._verified_change = files.last_change(name)
+            try:
+                self.prepare(version)
+            finally:
+                self._held = version
             return version
+
+
+@precompiled
+def _standing() -> QuerySet[ModelVersion, Any]:
+    return ModelVersion.objects.published().values_list("pk", "name")
 
 
 shelf = Shelf()

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
-from scipy.sparse import csr_array
 
 from recommender.facts import Labels
 
@@ -18,7 +17,7 @@ class TagOrder:
     @cached_property
     def movie_counts(self) -> NDArray[np.int32]:
         """How many movies have each tag."""
-        return np.diff(self._movies.indptr)
+        return np.diff(self.tags.by_label.indptr)
 
     def arrange(self, names: list[str]) -> list[str]:
         """A chain that grows from the first name, at whichever end finds the closer tag."""
@@ -37,13 +36,11 @@ class TagOrder:
         spelling = process.cdist(names, names, scorer=fuzz.token_set_ratio, score_cutoff=60)
         likeness = spelling.astype(float) / 100
         known = [place for place, name in enumerate(names) if name in self.tags.columns]
-        movies = self._movies[np.array([self.tags.columns[names[place]] for place in known], int)]
+        movies = self.tags.by_label[
+            np.array([self.tags.columns[names[place]] for place in known], int)
+        ]
         together = (movies @ movies.T).toarray()
         sizes = np.sqrt(together.diagonal())
         # Less one, since all of them share the movie at hand.
         likeness[np.ix_(known, known)] += 2 * np.maximum(together - 1, 0) / np.outer(sizes, sizes)
         return np.asarray(likeness)
-
-    @cached_property
-    def _movies(self) -> "csr_array[np.float32]":
-        return (self.tags.counts.T > 0).astype(np.float32).tocsr()

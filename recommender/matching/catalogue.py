@@ -1,43 +1,20 @@
 """An index of known movies that answers with one movie or none, never with a guess."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 from typing import Self
 
 from rapidfuzz import fuzz, process
 
 from recommender.matching import spellings
+from recommender.matching.identity import IMDB, TMDB, Identity
 from recommender.matching.spellings import Closeness
+from recommender.matching.title_index import TitleIndex, worded
 
-IMDB = "imdb"
-TMDB = "tmdb"
 _MISSPELT_SCORE = 92
 _MISSPELT_LENGTH = 10
 _CANDIDATE_SCORE = 75
-
-
-@dataclass(frozen=True, slots=True)
-class Identity:
-    """What tells a movie from others. `ids` holds its numbers at IMDB, TMDB or other sources."""
-
-    title: str = ""
-    year: int | None = None
-    other_titles: tuple[str, ...] = ()
-    ids: Mapping[str, int] = field(default_factory=dict)
-
-    @property
-    def titles(self) -> tuple[str, ...]:
-        return (self.title, *self.other_titles)
-
-    def __str__(self) -> str:
-        name = self.title or ", ".join(
-            f"tt{value:07}" if source == IMDB else f"{source} {value}"
-            for source, value in self.ids.items()
-        )
-        return f"{name} ({self.year})" if self.year else name
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,31 +29,28 @@ class Match:
         return self.movies[0] if len(self.movies) == 1 else None
 
 
-class _Titles:
-    def __init__(self, movies: Mapping[int, Identity]) -> None:
-        self.whole: defaultdict[str, list[int]] = defaultdict(list)
-        self.reworded: defaultdict[str, list[int]] = defaultdict(list)
-        self.parts: defaultdict[str, list[int]] = defaultdict(list)
-        self.of_year: defaultdict[int | None, list[str]] = defaultdict(list)
-        for key, movie in movies.items():
-            for title, words in _worded(movie):
-                self.whole[spellings.whole_form(words)].append(key)
-                self.of_year[movie.year].append(spellings.whole_form(words))
-                for form in spellings.reworded_forms(title, words):
-                    self.reworded[form].append(key)
-                for form in (*spellings.beginnings(title, words), *spellings.endings(title, words)):
-                    self.parts[form].append(key)
-        self.all = list(self.whole)
-
-
 class Catalogue:
-    """`ids` leads from a source and its number to a key of `movies`. Safe to share by threads."""
+    """`ids` leads from a source and its number to a key of `movies`. Safe to share by threads.
 
-    def __init__(self, movies: Mapping[int, Identity], ids: Mapping[tuple[str, int], int]) -> None:
+    Titles are indexed when first needed, and far sooner if an `earlier` catalogue has most of them.
+    """
+
+    def __init__(
+        self,
+        movies: Mapping[int, Identity],
+        ids: Mapping[tuple[str, int], int],
+        earlier: "Catalogue | None" = None,
+    ) -> None:
         self.movies = movies
         self.ids = ids
         self._hidden: frozenset[int] = frozenset()
-        self._index = cache(lambda: _Titles(movies))
+        # A list, so that views share what it holds.
+        self._titles: list[TitleIndex] = [earlier._titles[0] if earlier else TitleIndex()]
+
+    def index_titles(self) -> TitleIndex:
+        if self._titles[0].movies is not self.movies:
+            self._titles[0] = self._titles[0].updated_to(self.movies)
+        return self._titles[0]
 
     def without(self, keys: Iterable[int]) -> Self:
         """A view that never answers with `keys`, and shares this catalogue's index."""
@@ -117,11 +91,11 @@ class Catalogue:
 
     def candidates(self, wanted: Identity, count: int = 4) -> list[int]:
         """Movies that a person might mean, likeliest first."""
-        index = self._index()
+        index = self.index_titles()
         found = list(self.match_title(Identity(wanted.title, wanted.year)).movies)
         years = range(wanted.year - 1, wanted.year + 2) if wanted.year else ()
-        near = [form for year in years for form in index.of_year.get(year, ())] or index.all
-        for title, words in _worded(wanted):
+        near = [form for year in years for form in index.of_year.get(year, ())] or list(index.whole)
+        for title, words in worded(wanted):
             whole = spellings.whole_form(words)
             found += sorted(index.whole.get(whole, ()), key=lambda key: self._gap(key, wanted) or 0)
             forms = [*spellings.reworded_forms(title, words), *spellings.beginnings(title, words)]
@@ -137,8 +111,8 @@ class Catalogue:
 
     def _fits(self, wanted: Identity) -> Iterator[tuple[Closeness, list[int]]]:
         """Ever looser ways to fit. The looser the title, the closer the year must be."""
-        index = self._index()
-        titles = _worded(wanted)
+        index = self.index_titles()
+        titles = worded(wanted)
         wholes = [spellings.whole_form(words) for _, words in titles]
         same = _lookup(index.whole, wholes)
         yield Closeness.TITLE, self._within(0, same, wanted) if wanted.year else same
@@ -157,7 +131,7 @@ class Catalogue:
         yield Closeness.MISSPELT, self._within(0, self._misspelt(wholes, wanted.year), wanted)
 
     def _misspelt(self, wholes: list[str], year: int | None) -> list[int]:
-        known = self._index().of_year.get(year, []) if year else []
+        known = self.index_titles().of_year.get(year, []) if year else []
         forms = [
             form
             for whole in wholes
@@ -167,7 +141,7 @@ class Catalogue:
             )
             if spellings.numbers_in(form) == spellings.numbers_in(whole)
         ]
-        return _lookup(self._index().whole, forms)
+        return _lookup(self.index_titles().whole, forms)
 
     def _within(self, years: int, keys: list[int], wanted: Identity) -> list[int]:
         return [key for key in keys if (gap := self._gap(key, wanted)) is not None and gap <= years]
@@ -179,10 +153,6 @@ class Catalogue:
     def _is_another(self, key: int, wanted: Identity) -> bool:
         ours, theirs = self.movies[key].ids.get(IMDB), wanted.ids.get(IMDB)
         return bool(ours and theirs and ours != theirs and self.ids.get((IMDB, theirs)) != key)
-
-
-def _worded(movie: Identity) -> list[tuple[str, str]]:
-    return [(title, words) for title in movie.titles if (words := spellings.words_of(title))]
 
 
 def _lookup(index: Mapping[str, list[int]], forms: Iterable[str]) -> list[int]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 
 from recommender.datasets.source import ML_100K, ListedMovie
-from recommender.matching.catalogue import IMDB, TMDB, Catalogue, Identity
+from recommender.matching.catalogue import Catalogue
+from recommender.matching.identity import IMDB, TMDB, Identity
 from recommender.matching.spellings import Closeness
 from recommender.titles import title_key
 

@@ -1,9 +1,11 @@
 """The genres, tags and directors that a movie shares with what a person liked."""
 
 from dataclasses import dataclass
+from math import log1p
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.facts import MovieFacts
 from recommender.ratings import LIKED_STARS, Profile
@@ -29,20 +31,24 @@ def shared_keywords(
 ) -> list[Keyword]:
     """The most telling first: on many movies that the person liked, and few that they did not."""
     others = profile.without(movie)
-    order = np.argsort(-others.stars, kind="stable")
-    rated, liked = others.movies[order], others.stars[order] >= LIKED_STARS
-    found: dict[str, tuple[float, Keyword]] = {}
+    stars = np.zeros(len(facts), np.float32)
+    stars[others.movies] = others.stars
+    found: dict[str, tuple[float, str, Kind, int, NDArray[np.int32]]] = {}
     for kind, labels in zip(KIND_WEIGHTS, (facts.directors, facts.tags, facts.genres), strict=True):
-        own = labels.of_movie(movie)
-        names = sorted(own, key=lambda name: -own[name])[:MOST_LABELS_TRIED]
-        if not names:
-            continue
-        holders = labels.counts[rated][:, [labels.columns[name] for name in names]].toarray() > 0
-        for name, has in zip(names, holders.T, strict=True):
-            fans = rated[has & liked]
-            if len(fans):
-                telling = np.log1p(len(fans)) * len(fans) / (has.sum() + 1)
-                telling *= KIND_WEIGHTS[kind]
-                keyword = Keyword(name, kind, len(fans), fans[:EXAMPLES].tolist())
-                found[name.casefold()] = (telling, keyword)
-    return [keyword for _, keyword in sorted(found.values(), key=lambda pair: -pair[0])[:count]]
+        for column in labels.commonest(movie, MOST_LABELS_TRIED).tolist():
+            name, holders = labels.names[column], labels.holders(column)
+            given = stars.take(holders)
+            if fans := int(np.count_nonzero(given >= LIKED_STARS)):
+                telling = (
+                    KIND_WEIGHTS[kind] * log1p(fans) * fans / (np.count_nonzero(given > 0) + 1)
+                )
+                found[name.casefold()] = (float(telling), name, kind, fans, holders)
+    return [
+        Keyword(name, kind, fans, _best_rated(holders, stars))
+        for _, name, kind, fans, holders in sorted(found.values(), key=lambda one: -one[0])[:count]
+    ]
+
+
+def _best_rated(movies: NDArray[np.int32], stars: NDArray[np.float32]) -> list[int]:
+    liked = movies[stars.take(movies) >= LIKED_STARS]
+    return list(liked[np.argsort(-stars[liked], kind="stable")[:EXAMPLES]].tolist())

@@ -1,5 +1,6 @@
 """A person's lists of movies."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -112,9 +113,17 @@ class Picks:
         self, count: int, *, allowed: Mask | None = None, dial: float = DEFAULT_DIAL
     ) -> list[Recommendation]:
         """The best unrated movies. `dial` runs from 0 (familiar) to 1 (serendipitous)."""
-        ranking = self.recommender.ranking
+        return self.top_of_each(count, [allowed], dial=dial)
+
+    def top_of_each(
+        self, count: int, groups: Iterable[Mask | None], *, dial: float = DEFAULT_DIAL
+    ) -> list[Recommendation]:
+        """The `top` of one group of movies after another."""
+        ranking, variety = self.recommender.ranking, MOST_VARIETY * dial**2
         scores = self.appeal - MOST_FAME_DISCOUNT * dial * self.recommender.fame
-        movies = varied_best(scores, self._open(allowed), ranking, count, MOST_VARIETY * dial**2)
+        movies = np.concatenate(
+            [varied_best(scores, self._open(group), ranking, count, variety) for group in groups]
+        )
         return self._list(movies, self.interest.score_parts(movies))
 
     def new_for_you(self, count: int, *, allowed: Mask | None = None) -> list[Recommendation]:

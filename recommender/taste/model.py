@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -79,10 +80,11 @@ class Taste:
         self.model = model
         self.profile = profile
         movies, count = profile.movies, max(len(profile), 1)
-        self._traits = model.traits[movies].astype(np.float64)
+        self._traits = model.traits.take(movies, axis=0)
         self._surprises = profile.stars - model.baselines[movies].astype(np.float64)
-        activity = np.log(max(count / model.least_count, 1))
-        self._hints = model.hints[movies] / np.sqrt(count) + model.activity_hint * activity / count
+        self._hints = model.hints.take(movies, axis=0) / np.float32(np.sqrt(count))
+        self._hints += model.activity_hint * (log(max(count / model.least_count, 1)) / count)
+        self._hinted = np.ones(len(movies), np.float32) @ self._hints
 
         self._fit(np.ones(len(movies)))
         credit = (1 + self._misses**2 / (OUTLIER_VARIANCES * self._own_noise())) ** -0.5
@@ -93,17 +95,17 @@ class Taste:
 
     def _fit(self, credit: NDArray[np.float64]) -> None:
         """The Bayesian regression of the person's surprises on the traits of what they rated."""
-        learnt = self._hints.shape[1]
+        learnt = len(self._hinted)
         self._weights = credit / self.model.noise
         # Blurred traits are partly fitted to this person's own stars, and must teach less.
         ridge = np.ones(self._traits.shape[1])
-        ridge[1:learnt] += self._weights @ self.model.blurs[self.profile.movies]
-        weighted = self._traits * np.sqrt(self._weights)[:, None]
+        ridge[1:learnt] += self._weights @ self.model.blurs.take(self.profile.movies)
+        weighted = self._traits * _single(np.sqrt(self._weights))[:, None]
         self._precision = weighted.T @ weighted + np.diag(ridge)
-        evidence = (self._weights * self._surprises) @ self._traits
-        evidence[:learnt] += self._hints.sum(axis=0)
+        evidence = _single(self._weights * self._surprises) @ self._traits
+        evidence[:learnt] += self._hinted
         self._leanings = np.linalg.solve(self._precision, evidence)
-        self._misses = self._surprises - self._traits @ self._leanings
+        self._misses = self._surprises - self._traits @ _single(self._leanings)
 
     def stars(self, movies: ArrayLike | None = None) -> NDArray[np.float32]:
         """Predicted stars for the given movies, or for all."""
@@ -112,7 +114,7 @@ class Taste:
         carried = np.bincount(kin.indices, kin.data * self._misses[self._kin_sources], kin.shape[1])
         closeness = np.bincount(kin.indices, kin.data, kin.shape[1])
         start = model.baselines[rows] + carried[rows] / (closeness[rows] + KIN_CAUTION)
-        return self._stars(start.astype(np.float32), model.traits[rows])
+        return self._stars(_single(start), model.traits[rows])
 
     def explain(self, movie: int) -> Prediction:
         model, links = self.model, self._kin.indices == movie
@@ -128,7 +130,7 @@ class Taste:
         guesses = self.model.content.guess(facts)
         carried = self._misses @ self._shares_of_new(facts)
         start = self._clipped(guesses[:, 0]) + carried
-        return self._stars(start.astype(np.float32), guesses[:, 1:])
+        return self._stars(_single(start), guesses[:, 1:])
 
     def explain_new(self, facts: MovieFacts, row: int) -> Prediction:
         guess = self.model.content.guess(facts)[row]
@@ -145,7 +147,7 @@ class Taste:
     def _stars(
         self, start: NDArray[np.float32], traits: NDArray[np.float32]
     ) -> NDArray[np.float32]:
-        return self._clipped(start + traits @ self._leanings.astype(np.float32))
+        return self._clipped(start + traits @ _single(self._leanings))
 
     def _clipped(self, stars: NDArray[np.floating]) -> NDArray[np.float32]:
         lowest, highest = self.model.scale
@@ -163,8 +165,8 @@ class Taste:
         `shares` of the surprises carry over directly, in place of as much of the traits.
         """
         lowest, highest = self.model.scale
-        remaining = traits - shares @ self._traits
-        reach = np.linalg.solve(self._precision, remaining)
+        remaining = traits - _single(shares) @ self._traits
+        reach = _single(np.linalg.solve(self._precision, remaining))
         pulls = shares + self._weights * (self._traits @ reach)
         effects = pulls * self._surprises + self._hints @ reach[: self._hints.shape[1]]
         unclipped = float(baseline + effects.sum())
@@ -183,3 +185,8 @@ class Taste:
 
 def star_size(scale: Sequence[float]) -> float:
     return (scale[1] - scale[0]) / (HIGHEST_STARS - LOWEST_STARS) or 1.0
+
+
+def _single(values: NDArray[np.floating]) -> NDArray[np.float32]:
+    """A product with doubles would first copy the whole of the other factor."""
+    return values.astype(np.float32)

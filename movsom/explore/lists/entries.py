@@ -11,8 +11,8 @@ from django.db.models.functions import Lower
 from movsom.catalog.models import Movie
 from movsom.explore.adviser import Adviser
 from movsom.explore.atlas import Atlas
-from movsom.explore.cards import Card, cards_of
-from movsom.explore.finding import search_index
+from movsom.explore.cards import Card, cards_of, with_own_stars
+from movsom.explore.finding import search_of
 from movsom.explore.viewer import Viewer
 from movsom.members.models import Member
 from movsom.opinions.models import Mark
@@ -102,7 +102,7 @@ def _listing(
 ) -> Listing[Entry]:
     if browsing.q:
         # The index forgives accents and slips, but it keeps to the best known of many matches.
-        hits = [hit.id for hit in search_index(atlas).search(browsing.q, SEARCH_HITS)]
+        hits = [hit.id for hit in search_of(atlas).find(browsing.q, SEARCH_HITS)]
         movies = movies.filter(Q(pk__in=hits) | Q(title__icontains=browsing.q))
     sort = browsing.sort or usual_sort
     rows: Any = movies.order_by(*ORDERS[sort][1], "-pk").values_list("pk", "date")
@@ -113,8 +113,7 @@ def _listing(
     page = Paginator(rows, browsing.limit).get_page(browsing.page)
     dates = dict(page)
     cards = adviser.cards(list(dates)) if adviser else cards_of(None, viewer, dates)
-    for card in cards:
-        card.own_stars = viewer.ratings.get(card.movie.pk)
+    cards = with_own_stars(cards, viewer)
     return Listing([Entry(**vars(card), date=dates[card.movie.pk]) for card in cards], page, sort)
 
 

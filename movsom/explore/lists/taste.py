@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from movsom.explore.adviser import Adviser
-from movsom.explore.latest import Latest
 from movsom.explore.lists.territory import Territory, territory_of
+from movsom.latest import Latest
 from recommender.evidence.crowd import HALF_STARS
 from recommender.facts import MovieFacts
 from recommender.model import Model

@@ -11,9 +11,8 @@ from scipy.ndimage import binary_closing, gaussian_filter
 
 from movsom.catalog.models import Movie, cover_url
 from movsom.explore.atlas import Atlas
-from movsom.explore.latest import Latest
 from movsom.explore.mapview.land import Frame, packed, region_rasters, runs
-from recommender.maps.landmarks import typicality
+from movsom.latest import Latest
 
 Answer = dict[str, Any]
 
@@ -31,7 +30,7 @@ class Chart:
         self._answers: dict[Hashable, Answer] = {}
         model = atlas.model
         counts = np.append(model.crowd.counts[atlas.present], np.zeros(len(self._newcomers)))
-        fits = typicality(model.movie_map, model.facts.genres)[atlas.present]
+        fits = model.typicality[atlas.present]
         weights = counts * np.append(fits, np.ones(len(self._newcomers)))
         self._order = np.argsort(-weights, kind="stable")
         self.counts = counts[self._order].astype(np.int64)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from movsom.explore.mapview.chart import Answer, Chart
 from movsom.explore.mapview.land import packed, relief_raster
-from movsom.opinions.models import DatasetMovie, Tag
+from movsom.opinions.tags import entered_tags, loaded_movies
 
 GROUND_SHADES = 48
 MOST_NAMED = 300
@@ -55,12 +55,12 @@ def genre(chart: Chart, name: str) -> Answer:
 
 def tag(chart: Chart, name: str) -> Answer:
     """From the tags as they are now, so that a new one shows at once."""
-    entered = Tag.objects.filter(member__is_active=True, name=name).values_list("movie", flat=True)
+    entered = entered_tags().filter(name=name).values_list("movie", flat=True)
     return chosen(chart, np.isin(chart.ids, [*entered, *_tagged_in_the_data_set(name)]))
 
 
 def _tagged_in_the_data_set(name: str) -> list[int]:
-    loaded = DatasetMovie.objects.filter(load__is_active=True)
+    loaded = loaded_movies()
     if '"' not in name:
         return list(loaded.filter(tags__has_key=name).values_list("movie", flat=True))
     # SQLite's JSON paths cannot name a key that holds a quotation mark.

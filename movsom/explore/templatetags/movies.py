@@ -1,8 +1,9 @@
 """Template tags for movies: the rating control and the geometry of the small charts."""
 
+from functools import cache
+
 from django import template
 from django.template.context import RequestContext
-from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -31,6 +32,12 @@ def movie_link(card: Card, hidden: bool = False) -> SafeString:
     )
 
 
+@register.filter
+def hidden_links(cards: list[Card]) -> SafeString:
+    """For the map to mark."""
+    return mark_safe("".join(movie_link(card, hidden=True) for card in cards))
+
+
 @register.simple_tag(takes_context=True)
 def rating(context: RequestContext, card: Card, where: str = "card") -> SafeString:
     """Ten half stars and a way to take them back. `where` keeps ids apart within a page.
@@ -38,26 +45,25 @@ def rating(context: RequestContext, card: Card, where: str = "card") -> SafeStri
     Long lists have hundreds of inputs, which a template loop is slow to write.
     """
     name = f"{where}-{card.movie.pk:d}"
-    inputs = "".join(
-        f'<input type="radio" name="stars" value="{stars:g}" id="{name}-{stars * 2:g}"'
-        f' aria-label="{stars:g} star{"s" * (stars != 1)}"{" checked" * (stars == card.own_stars)}>'
-        for stars in STARS
-    )
-    return format_html(
-        '<form class="rating" method="post" action="{url}" hx-post="{url}" hx-swap="none"'
+    url = f"/movies/{card.movie.pk:d}/rate/"
+    return mark_safe(
+        f'<form class="rating" method="post" action="{url}" hx-post="{url}" hx-swap="none"'
         ' hx-trigger="change" hx-sync="this:queue last">'
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{token}">'
-        '<fieldset><legend class="unseen">Your rating of {title}</legend>'
-        '<span class="half-stars">{inputs}</span>'
-        '<input type="radio" name="stars" value="" id="{name}-0" class="unrate"'
-        ' aria-label="No rating" title="Remove your rating"{unrated}></fieldset>'
-        '<noscript><button class="button small">Save</button></noscript></form>',
-        url=reverse("rate", args=[card.movie.pk]),
-        token=context["csrf_token"],
-        title=card.movie.title,
-        inputs=mark_safe(inputs),
-        name=name,
-        unrated="" if card.own_stars else " checked",
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(context["csrf_token"])}">'
+        f'<fieldset><legend class="unseen">Your rating of {escape(card.movie.title)}</legend>'
+        f'<span class="half-stars">{_half_stars(card.own_stars).format(name=name)}</span>'
+        f'<input type="radio" name="stars" value="" id="{name}-0" class="unrate"'
+        f' aria-label="No rating" title="Remove your rating"{" checked" * (not card.own_stars)}>'
+        '</fieldset><noscript><button class="button small">Save</button></noscript></form>'
+    )
+
+
+@cache
+def _half_stars(given: float | None) -> str:
+    return "".join(
+        f'<input type="radio" name="stars" value="{stars:g}" id="{{name}}-{stars * 2:g}"'
+        f' aria-label="{stars:g} star{"s" * (stars != 1)}"{" checked" * (stars == given)}>'
+        for stars in STARS
     )
 
 

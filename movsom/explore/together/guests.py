@@ -11,8 +11,8 @@ from movsom.explore.atlas import Atlas
 from movsom.explore.together.people import History, histories_of
 from movsom.members.models import Member
 from movsom.opinions.models import Mark
-from recommender.model import rows_of
 from recommender.recommending.recommender import DISLIKED_BELOW, Picks
+from recommender.rows import rows_of
 
 Ids = NDArray[np.int64]
 

@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from django.core.cache.backends.locmem import LocMemCache
-from django.db.models import Count, F, Max, OuterRef, Subquery, Sum
+from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Lower
 from numpy.typing import NDArray
 
 from movsom.catalog.models import Movie
 from movsom.explore.atlas import Atlas
 from movsom.explore.viewer import OLDEST_FIRST
+from movsom.members.circles.models import Seat
 from movsom.members.circles.services import mates_of
 from movsom.members.models import Member
 from movsom.opinions.models import Rating
+from movsom.precompiled import precompiled
 from recommender.ratings import Profile
 
 # Reading a club's ratings takes far longer than asking whether they have changed.
@@ -41,7 +44,7 @@ class Mate:
 
 def mates_on(member: Member, movie: Movie) -> list[Mate]:
     """All mates with their stars for a movie: most stars first, and those with none last."""
-    if not member.seats.exists():
+    if not _seats_of(member.pk):
         return []
     stars = Rating.objects.filter(member=OuterRef("pk"), movie=movie).values("stars")
     mates = mates_of(member).annotate(stars=Subquery(stars)).order_by(Lower("username"))
@@ -77,3 +80,8 @@ def _history(atlas: Atlas, table: NDArray[np.float64]) -> History:
     profile = atlas.profile(ids, stars)
     order = ids.argsort()
     return History(ids[order], stars[order], profile, atlas.model.member_map.place(profile))
+
+
+@precompiled
+def _seats_of(member_id: int) -> QuerySet[Seat, Any]:
+    return Seat.objects.filter(member=member_id).values_list("pk")

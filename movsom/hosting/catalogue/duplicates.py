@@ -3,22 +3,15 @@
 from collections.abc import Iterable
 
 from movsom.catalog.enrichment.models import Lookup
-from movsom.catalog.models import Movie, Revision
+from movsom.catalog.models import Movie
 from movsom.explore.atlas import current_atlas
-from movsom.explore.finding import search_index
-from movsom.explore.latest import Latest
-from movsom.opinions.importing.identities import read_catalogue
-from recommender.matching import Catalogue, Identity
-
-_catalogue: Latest[Catalogue] = Latest()
-
-
-def whole_catalogue() -> Catalogue:
-    return _catalogue.get(Revision.get().name, lambda: read_catalogue(Movie.objects.all()))
+from movsom.explore.finding import search_of
+from movsom.opinions.importing.identities import whole_catalogue
+from recommender.matching import Identity
 
 
 def search_all(query: str, limit: int) -> list[Movie]:
-    return _in_order(hit.id for hit in search_index(current_atlas()).search(query, limit))
+    return _in_order(hit.id for hit in search_of(current_atlas()).find(query, limit))
 
 
 def namesakes(wanted: Identity) -> list[Movie]:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from movsom.catalog.enrichment import articles, discovery, facts, pictures, queue, wikidata
 from movsom.catalog.enrichment.models import Pause, Search, Service, Switches, Work
 from movsom.catalog.fetching import Fetcher, FetchError
-from movsom.catalog.models import Movie, Revision
+from movsom.catalog.models import Movie, current_revision
 from movsom.hosting.catalogue.changes import announce, train_if_worthwhile
 from movsom.opinions.importing.identities import read_catalogue
 from movsom.opinions.models import DatasetLoad
@@ -133,7 +133,7 @@ def _must_step_aside() -> bool:
 
 def _queue_new_movies() -> None:
     version = published()
-    state = f"{Revision.get().name} {version.name if version else ''}"
+    state = f"{current_revision()} {version.name if version else ''}"
     if Work.get().queued_for != state:
         queue.queue_movies(_rating_counts(version.model) if version else {})
         Work.objects.update(queued_for=state)

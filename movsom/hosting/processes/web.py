@@ -1,8 +1,10 @@
 """What each web process does beside answering requests."""
 
+import gc
 import logging
 import multiprocessing
 import os
+import sys
 import threading
 import time
 from importlib import import_module
@@ -11,9 +13,13 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 from threadpoolctl import threadpool_limits
 
-from movsom.explore.warming import warm_up
+from movsom.explore.warming import prepare_version, warm_up
 from movsom.training.published import shelf
 from movsom.training.versions import GRACE_PULSES, prune_local_copies
+
+LOOK_SECONDS = 0.2
+# Python's own 5 ms would be lost at every query and array operation while the keeper works.
+SWITCH_SECONDS = 0.0002
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +29,13 @@ def prepare_web_process() -> None:
     import_module(settings.ROOT_URLCONF)
     # Requests run side by side already, and BLAS's idle threads would spin against them.
     threadpool_limits(1)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    shelf.prepare = prepare_version
     follower = Follower()
     follower.catch_up()
+    # Going through all that has been built would hold up some request for a tenth of a second.
+    gc.collect()
+    gc.freeze()
     connection.close()
     shelf.keeper = threading.Thread(target=follower.follow, daemon=True)
     shelf.keeper.start()
@@ -41,7 +52,7 @@ class Follower:
 
     def follow(self) -> None:
         while True:
-            shelf.wanted.wait(min(1, settings.MOVSOM_PULSE))
+            shelf.wanted.wait(LOOK_SECONDS)
             shelf.wanted.clear()
             self.catch_up()
 

@@ -9,7 +9,7 @@ from movsom.catalog.models import Movie
 from movsom.opinions.importing.reading.entries import identity, imdb_number, visible
 from movsom.opinions.importing.resolving import NO_MOVIE, Resolved
 from recommender.matching import Catalogue
-from recommender.matching.catalogue import IMDB
+from recommender.matching.identity import IMDB
 from recommender.tables import parse_whole_number
 
 _KEY_LENGTH = 16

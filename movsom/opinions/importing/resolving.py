@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import lru_cache
 
 from django.core.exceptions import ValidationError
 
-from movsom.catalog.models import Movie, Revision
+from movsom.catalog.models import Movie
 from movsom.members.models import Member
-from movsom.opinions.importing.identities import read_catalogue
+from movsom.opinions.importing.identities import whole_catalogue
 from movsom.opinions.importing.reading.entries import OWN_ID, Entry, Kind
 from movsom.opinions.services import clean_tag
 from recommender.datasets.source import MOVIELENS
@@ -59,11 +58,8 @@ class Resolution:
 
 
 def catalogue_for(member: Member) -> Catalogue:
-    revision = Revision.get()
-    # A catalogue that was filled without naming a revision cannot be told from its next state.
-    read = _whole_catalogue.__wrapped__ if revision._state.adding else _whole_catalogue
     hidden = Movie.objects.filter(is_listed=False).exclude(added_by=member)
-    return read(revision.name).without(hidden.values_list("pk", flat=True))
+    return whole_catalogue().without(hidden.values_list("pk", flat=True))
 
 
 def row_key(movie: Identity) -> str:
@@ -116,11 +112,6 @@ def latest(rows: list[Resolved]) -> list[Resolved]:
         if (row.entry.roughly_at or _NEVER) >= (rival.entry.roughly_at or _NEVER):
             winners[subject] = row
     return list(winners.values())
-
-
-@lru_cache(maxsize=1)
-def _whole_catalogue(revision: str) -> Catalogue:
-    return read_catalogue(Movie.objects.all())
 
 
 def _with_clean_tag(entry: Entry) -> Entry:

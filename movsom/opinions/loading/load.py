@@ -14,7 +14,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from tqdm import tqdm
 
-from movsom.catalog.models import Revision, catalogue_changed
+from movsom.catalog.models import catalogue_changed, lock_catalogue
 from movsom.database import exclusive
 from movsom.opinions.importing.kept import apply_kept_rows
 from movsom.opinions.loading.movies import plan_movies, write_movies
@@ -90,8 +90,7 @@ def _load(source: Source, min_ratings: int) -> Loaded:
     with _step("Matching movies"):
         plan = plan_movies(movies, source.numbering)
         with transaction.atomic():
-            revision = Revision.objects.select_for_update().get_or_create(pk=1)[0]
-            if revision.name != plan.revision:
+            if lock_catalogue() != plan.revision:
                 plan = plan_movies(movies, source.numbering)
             write_movies(plan, load, tags)
             DatasetLoad.objects.update(is_active=False)

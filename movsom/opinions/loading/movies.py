@@ -9,13 +9,13 @@ from typing import Any
 from django.db import connection
 from django.db.models import Model
 
-from movsom.catalog.models import Movie, OutsideId, Revision, Source
+from movsom.catalog.models import Movie, OutsideId, Source, current_revision
 from movsom.opinions.importing.identities import read_catalogue
 from movsom.opinions.models import DatasetLoad, DatasetMovie
 from recommender.datasets.source import ListedMovie
 from recommender.matching import Catalogue, Identity
-from recommender.matching.catalogue import IMDB, TMDB
 from recommender.matching.editions import UNTITLED, Entry, may_be, reconcile
+from recommender.matching.identity import IMDB, TMDB
 
 _FACTS = ["title", "year", "other_titles", "genres", "is_listed"]
 _MAX_TITLE_LENGTH = 300
@@ -37,7 +37,7 @@ class MoviePlan:
 
 
 def plan_movies(listed: Sequence[ListedMovie], numbering: str) -> MoviePlan:
-    plan = MoviePlan(Revision.get().name, [], [], [], {}, set())
+    plan = MoviePlan(current_revision(), [], [], [], {}, set())
     catalogue = read_catalogue(Movie.objects.all())
     movies = {movie.pk: movie for movie in Movie.objects.all()}
     plan.mistyped_ids.update(_mistyped_ids(listed, catalogue, movies))

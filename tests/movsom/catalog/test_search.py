@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from movsom.catalog.search import Searchable, SearchIndex
+from movsom.catalog.search import Search, Searchable, SearchIndex
 
 MOVIES = [
     ("The Thing", 1982, [], ["John Carpenter"], 45),
@@ -24,11 +24,13 @@ MOVIES = [
     ("Plup", 2000, [], [], 0),
     ("M", 1931, [], [], 20),
 ]
-INDEX = SearchIndex(Searchable(number, *movie) for number, movie in enumerate(MOVIES))
+SEARCHABLE = [Searchable(number, *movie[:-1]) for number, movie in enumerate(MOVIES)]
+FAME = (range(len(MOVIES)), [movie[-1] for movie in MOVIES])
+SEARCH = Search(SearchIndex().changed([], SEARCHABLE), *FAME)
 
 
 def found(query):
-    return [f"{MOVIES[hit.id][0]} {MOVIES[hit.id][1]}" for hit in INDEX.search(query, 10)]
+    return [f"{MOVIES[hit.id][0]} {MOVIES[hit.id][1]}" for hit in SEARCH.find(query, 10)]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_finds_what_was_meant(query, first):
 
 
 def test_says_which_other_title_matched():
-    assert [hit.matched for hit in INDEX.search("se7en", 5)] == ["Se7en"]
+    assert [hit.matched for hit in SEARCH.find("se7en", 5)] == ["Se7en"]
 
 
 @pytest.mark.parametrize("query", ["", "  ", "?!", "zzzzzz", "\0"])
@@ -78,4 +80,25 @@ def test_one_slip_anywhere_in_a_long_title_is_forgiven():
 
 
 def test_an_empty_catalogue_finds_nothing():
-    assert SearchIndex([]).search("alien", 5) == []
+    assert Search(SearchIndex()).find("alien", 5) == []
+
+
+def test_an_index_that_followed_changes_answers_like_a_new_one():
+    chance, words = random.Random(0), ["alien", "night", "rocky", "ii", "man", "spider"]
+
+    def some_movie(number):
+        title, other = (" ".join(chance.sample(words, chance.randint(1, 3))) for _ in range(2))
+        return Searchable(number, title, chance.choice([None, 1999]), [other] * (number % 2), [])
+
+    movies = {number: some_movie(number) for number in range(100)}
+    index = SearchIndex().changed([], movies.values())
+    for _ in range(40):
+        before = Search(index, *FAME).find("man", 200)
+        earlier, (gone, edited) = index, chance.sample(range(120), 2)
+        movies.pop(gone, None)
+        movies[edited] = some_movie(edited)
+        index = index.changed([gone, edited], [movies[edited]])
+        fresh = SearchIndex().changed([], movies.values())
+        for query in [*words, "spiderman", "rocky 2", "alien 1999", "nigth"]:
+            assert Search(index, *FAME).find(query, 200) == Search(fresh, *FAME).find(query, 200)
+        assert Search(earlier, *FAME).find("man", 200) == before

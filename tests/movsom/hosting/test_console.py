@@ -9,7 +9,8 @@ from movsom.catalog.models import Movie
 from movsom.members.models import Access, ApiToken, Invitation, Member
 from movsom.opinions.models import Tag
 from movsom.opinions.services import tag_movie
-from movsom.opinions.store import read_store, tag_counts
+from movsom.opinions.store import read_store
+from movsom.opinions.tags import tag_counts
 from movsom.training import files, runs, tasks
 from movsom.training.attempt import Attempt
 from movsom.training.models import ModelVersion, Run, Schedule

@@ -118,6 +118,21 @@ def test_requests_keep_their_version_while_the_keeper_opens_the_next(club):
     assert shelf.newest_good().number == new.pk
 
 
+@pytest.mark.one_stack
+def test_a_version_is_prepared_before_requests_get_it(club):
+    old, shelf, in_use_meanwhile = train_now(), Shelf(), []
+    shelf.newest_good()
+    new = train_now()
+
+    def prepare(version):
+        shelf.keeper = threading.Thread()
+        in_use_meanwhile.append((version.number, shelf.newest_good().number))
+
+    shelf.prepare = prepare
+    assert shelf.newest_good().number == new.pk
+    assert in_use_meanwhile == [(new.pk, old.pk)]
+
+
 def test_a_rollback_can_be_undone(club):
     old, new = train_now(), train_now()
     use_version(old)

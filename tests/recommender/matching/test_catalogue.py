@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from recommender.datasets import open_source
@@ -109,3 +111,22 @@ def test_a_missing_movie_is_seldom_taken_for_another(shared_data):
         if catalogue.match_title(Identity(movie.title, movie.year), key.__ne__).movie
     ]
     assert (len(mistaken), len(movies)) == (29, 9730)
+
+
+def test_a_catalogue_that_followed_changes_matches_like_a_new_one():
+    chance, movies, catalogue = random.Random(0), {}, None
+    asked = [
+        *map(named, TITLES),
+        named("Star Wars (1977)"),
+        named("godfather 2"),
+        named("Incepton"),
+    ]
+    for _ in range(40):
+        earlier, before = catalogue, catalogue and list(map(catalogue.match, asked))
+        movies = {key: movie for key, movie in movies.items() if chance.random() > 0.1}
+        movies |= {chance.randrange(30): named(title) for title in chance.sample(TITLES, 3)}
+        catalogue, fresh = Catalogue(movies, {}, earlier), Catalogue(movies, {})
+        for wanted in asked:
+            assert catalogue.match(wanted) == fresh.match(wanted)
+            assert set(catalogue.candidates(wanted, 30)) == set(fresh.candidates(wanted, 30))
+        assert before == (earlier and list(map(earlier.match, asked)))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from movsom.catalog.editing import ID_FIELDS
-from movsom.catalog.models import Movie, Revision, Source
+from movsom.catalog.models import Movie, Source, current_revision
 from movsom.catalog.spelling import imdb_code
 from movsom.hosting.catalogue.additions import name_key
 from movsom.hosting.catalogue.sheets.reading import Listing, Sheet
@@ -66,7 +66,7 @@ class _RefusedError(Exception):
 
 
 def plan_sheet(sheet: Sheet) -> Plan:
-    revision = Revision.get().name
+    revision = current_revision()
     planner = _Planner()
     return Plan(sheet, revision, list(map(planner.step, sheet.listings)))
 

@@ -20,7 +20,7 @@ from movsom.opinions.importing.reading.entries import (
 )
 from movsom.opinions.importing.reading.formulas import unguard
 from recommender.datasets.source import ML_100K, MOVIELENS
-from recommender.matching.catalogue import IMDB, TMDB
+from recommender.matching.identity import IMDB, TMDB
 from recommender.tables import Row, column_key, read_table
 
 _TITLE = ("title", "name", "filmname", "film", "movie", "movietitle", "filmtitle", "moviename")

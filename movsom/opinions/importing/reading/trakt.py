@@ -14,7 +14,7 @@ from movsom.opinions.importing.reading.entries import (
     identity,
     visible,
 )
-from recommender.matching.catalogue import IMDB, TMDB
+from recommender.matching.identity import IMDB, TMDB
 from recommender.tables import read_lines
 
 _KIND_BY_DATE = {

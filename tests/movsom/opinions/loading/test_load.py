@@ -11,7 +11,8 @@ from movsom.catalog.models import Movie, OutsideId, Revision, catalogue_changed
 from movsom.opinions.loading import load, load_source, rating_rows
 from movsom.opinions.models import DatasetLoad, DatasetRating
 from movsom.opinions.services import rate_movie, tag_movie
-from movsom.opinions.store import read_store, tag_counts
+from movsom.opinions.store import read_store
+from movsom.opinions.tags import tag_counts
 from recommender.datasets import DatasetError, rating_files
 from tests.recommender.datasets.layouts import COLONS, CSV, ML_100K, write_set
 
