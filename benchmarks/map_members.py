@@ -10,7 +10,7 @@ from recommender.datasets import read_dataset
 from recommender.evidence.neighbours import predict_from_neighbours
 from recommender.evidence.pooling import pool_ratings
 from recommender.maps.member_training import train_member_map
-from recommender.maps.vectors import portray
+from recommender.maps.portraits import portray
 from recommender.ratings import Profile
 
 NEWCOMERS = 0.2

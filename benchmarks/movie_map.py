@@ -14,9 +14,9 @@ from recommender.maps.cells import cells_in, fresh_shape, usable_cells
 from recommender.maps.kinship import find_kinship
 from recommender.maps.layout import lay_out, stretched_som
 from recommender.maps.movie_map import WELL_KNOWN_RATINGS, PreviousMap
+from recommender.maps.portraits import portray
 from recommender.maps.series import TitleKeys
 from recommender.maps.training import train_maps
-from recommender.maps.vectors import portray
 from recommender.progress import ignore_progress
 from somengine.stretching import cut_onto_cells
 from somengine.threads import core_count

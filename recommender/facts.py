@@ -36,11 +36,6 @@ class Labels:
     def columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.names)}
 
-    def of_movie(self, movie: int) -> dict[str, int]:
-        row = slice(*self.counts.indptr[movie : movie + 2])
-        pairs = zip(self.counts.indices[row], self.counts.data[row], strict=True)
-        return {self.names[column]: int(count) for column, count in pairs}
-
     def commonest(self, movie: int, count: int) -> NDArray[np.int32]:
         """The columns of the labels that a movie was given most often."""
         row = slice(*self.counts.indptr[movie : movie + 2])

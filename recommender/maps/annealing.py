@@ -16,8 +16,8 @@ from scipy.sparse import csr_array
 
 from recommender.maps.cells import Cells
 from recommender.maps.swaps import CLOSED, EMPTY, add_neighbours, try_swaps
-from recommender.maps.vectors import Vectors
 from recommender.progress import Progress
+from recommender.vectors import Vectors
 from somengine.threads import even_bounds, in_parallel
 
 VIEW = 3

@@ -15,7 +15,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from recommender.maps.vectors import Vectors, sum_by_group
+from recommender.vectors import Vectors, sum_by_group
 
 Parts = NDArray[np.intp]
 """A grid that gives each cell's part, numbered from 0."""

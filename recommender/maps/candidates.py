@@ -7,8 +7,8 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recommender.maps.vectors import Vectors, sum_by_group, unit_rows
 from recommender.ratings import LIKED_STARS, Ratings
+from recommender.vectors import Vectors, sum_by_group, unit_rows
 from somengine.threads import even_bounds, in_parallel
 
 Integers = NDArray[np.integer[Any]]

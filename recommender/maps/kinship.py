@@ -11,8 +11,8 @@ from recommender.facts import Labels, MovieFacts
 from recommender.maps.candidates import Pairs, co_liked, grouped, nearest, pairs_of
 from recommender.maps.movie_map import KIN_COUNT, WELL_KNOWN_RATINGS
 from recommender.maps.series import TitleKeys
-from recommender.maps.vectors import Vectors, label_rows, trust
 from recommender.ratings import Ratings
+from recommender.vectors import Vectors, label_rows, trust
 
 CO_LIKED_COUNT = 10
 FAME_BONUS = 0.1

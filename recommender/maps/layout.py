@@ -27,8 +27,9 @@ from recommender.maps.cells import (
 from recommender.maps.kinship import Kinship
 from recommender.maps.links import townsfolk, weigh_links
 from recommender.maps.movie_map import WELL_KNOWN_RATINGS, PreviousMap
-from recommender.maps.vectors import Portraits, Vectors
+from recommender.maps.portraits import Portraits
 from recommender.progress import Progress, part_of
+from recommender.vectors import Vectors
 from somengine import train_batch
 from somengine.stretching import cut_onto_cells, stretch
 
@@ -48,6 +49,11 @@ CROWDING_TOLL = 23.0
 PIONEER_BOUNTY = 8.0
 """For a town movie that settles where landmarks are fewer than about `LONELY_DENSITY` a cell."""
 LONELY_DENSITY = 0.03
+FOREIGN_PULL = 12.0
+"""Keeps towns out of land whose kind has almost no landmarks, unless they are of that kind."""
+FOREIGN_SHARE = 0.02
+TOWN_SAMPLE = 1000
+SLIGHT = 0.01
 TOWN_RADIUS = 7.0
 USUAL_LINK_WEIGHT = 25.0
 
@@ -153,8 +159,14 @@ class _Land:
         links = self._links(in_town, anchor, among=in_town)
         # A movie with many links would otherwise be dragged from its own kind by them.
         traits = self._traits * (links.sum(axis=1) / USUAL_LINK_WEIGHT).clip(1, 3)[:, None]
-        movers = np.flatnonzero(in_town)
-        return Problem(movers, usable, links, self.start.cells, traits, homelands, tolls)
+        # One more trait, which is too slight to matter between neighbours.
+        foreign = self._foreign_to(in_town)
+        traits = np.column_stack([traits, SLIGHT * (2 * foreign - 1)])
+        abroad = self._haze(FOREIGN_PULL / SLIGHT * foreign, self.start.cells, 3)
+        land = np.dstack([homelands, abroad])
+        return Problem(
+            np.flatnonzero(in_town), usable, links, self.start.cells, traits, land, tolls
+        )
 
     def country(self, in_town: Mask, cells: Cells, left: Mask, anchor: float) -> Problem:
         outskirts = self._haze(TOWN_PULL * self._land_traits[in_town], cells[in_town], 3)
@@ -164,6 +176,13 @@ class _Land:
         return Problem(
             movers, left, links, self.start.cells, self._traits, outskirts, lambda _: free
         )
+
+    def _foreign_to(self, in_town: Mask) -> Vectors:
+        """1 for the movies that hardly any town movie resembles, as documentaries often are."""
+        town = self.unit_traits[in_town]
+        sample = town[:: len(town) // TOWN_SAMPLE + 1]
+        alike = np.count_nonzero(self.unit_traits @ sample.T > 0.5, axis=1)
+        return np.asarray(alike < FOREIGN_SHARE * len(sample), np.float32)
 
     @cached_property
     def _traits(self) -> Vectors:

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from recommender.maps.candidates import Pairs, pairs_of
 from recommender.maps.kinship import Kinship
 from recommender.maps.movie_map import KIN_COUNT, WELL_KNOWN_RATINGS
-from recommender.maps.vectors import Vectors
+from recommender.vectors import Vectors
 
 Links = tuple[Pairs, NDArray[np.float64]]
 

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommender.maps.member_map import MIN_RATINGS_FOR_A_PLACE, MemberMap, TasteSpace, surprises
+from recommender.maps.portraits import TASTE_DIMENSIONS
 from recommender.maps.relief import relief
-from recommender.maps.vectors import TASTE_DIMENSIONS, Vectors, unit_rows
 from recommender.ratings import Ratings
+from recommender.vectors import Vectors, unit_rows
 from somengine import quantization_error, topographic_error, train_batch
 
 LARGEST_SIDE = 20

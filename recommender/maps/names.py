@@ -14,8 +14,8 @@ from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from recommender.facts import MovieFacts
 from recommender.maps import wording
 from recommender.maps.movie_map import WELL_KNOWN_RATINGS
+from recommender.maps.portraits import prominence
 from recommender.maps.series import main_title
-from recommender.maps.vectors import prominence
 
 Movies = NDArray[np.intp]
 

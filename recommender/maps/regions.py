@@ -10,7 +10,8 @@ from recommender.maps.hues import choose_hues
 from recommender.maps.layout import Layout
 from recommender.maps.movie_map import PreviousMap, Region
 from recommender.maps.names import Namer
-from recommender.maps.vectors import Vectors, prominence
+from recommender.maps.portraits import prominence
+from recommender.vectors import Vectors
 
 MOST_COUNTRIES = 16
 MOVIES_A_DISTRICT = 55

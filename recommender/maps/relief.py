@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from recommender.maps.cells import Cells
-from recommender.maps.vectors import Vectors, sum_by_group
+from recommender.vectors import Vectors, sum_by_group
 from somengine import Lattice, SelfOrganizingMap, u_matrix
 
 

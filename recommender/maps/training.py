@@ -12,10 +12,10 @@ from recommender.maps.member_map import MemberMap
 from recommender.maps.member_training import train_member_map
 from recommender.maps.movie_map import KIN_COUNT, SPARE, MovieMap, PreviousMap, Region
 from recommender.maps.names import Namer
+from recommender.maps.portraits import Portraits, portray
 from recommender.maps.regions import draw_regions
 from recommender.maps.relief import nodes_under, relief
 from recommender.maps.series import TitleKeys
-from recommender.maps.vectors import Portraits, portray
 from recommender.progress import Progress, ignore_progress, part_of
 from recommender.ratings import Ratings
 from somengine import Lattice, quantization_error, topographic_error

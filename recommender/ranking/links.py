@@ -8,7 +8,7 @@ from scipy.sparse import coo_array, csr_array
 from recommender.ranking.kernels import add_pairs
 from recommender.ranking.model import stars_of
 from recommender.ratings import LIKED_STARS, Ratings
-from recommender.taste.kin import no_links
+from recommender.vectors import no_links
 from somengine.threads import core_count, in_parallel
 
 Square = NDArray[np.float32]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from recommender.facts import MovieFacts
-from recommender.maps.vectors import Vectors, trust, unit_rows
 from recommender.progress import Progress, ignore_progress
 from recommender.ranking.links import learn_links
 from recommender.ranking.model import RankingModel
@@ -11,6 +10,7 @@ from recommender.ratings import Ratings
 from recommender.taste import features
 from recommender.taste.content import ContentRegression
 from recommender.taste.series import series_numbers
+from recommender.vectors import Vectors, trust, unit_rows
 
 AUDIENCE_DIRECTIONS = 48
 VECTOR_SIZE = 48

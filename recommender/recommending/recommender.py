@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
 from recommender.facts import MovieFacts
 from recommender.ranking.model import Interest, RankingModel, stars_of
 from recommender.ratings import HIGHEST_STARS, LIKED_STARS, LOWEST_STARS, Profile
 from recommender.recommending.listing import Mask, varied_best
 from recommender.taste.model import TasteModel
+from recommender.vectors import label_rows
 
 DEFAULT_DIAL = 0.2
 DISLIKED_BELOW = 3.0
@@ -23,6 +25,7 @@ ENOUGH_STARS = 4.5
 MOST_FAME_DISCOUNT = 0.85
 MOST_VARIETY = 1.5
 NEW_KIN_WEIGHT = 5
+QUICK_FAME_DISCOUNT = 0.4
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,19 @@ class Recommender:
     def quick_pick(
         self, movies: ArrayLike, count: int, *, allowed: Mask | None = None
     ) -> list[Recommendation]:
-        """The list for someone who loves `movies` and has rated nothing else."""
+        """The list for someone who loves `movies` alone, leaning to their like, away from fame."""
         named = np.unique(np.asarray(movies, np.int32))
         profile = Profile.of(named, np.full(len(named), self.taste.scale[1]))
-        return self.for_profile(profile).top(count, allowed=allowed)
+        picks, vectors = self.for_profile(profile), self.ranking.vectors
+        likeness = vectors @ vectors[named].T + self._genres @ self._genres[named].toarray().T
+        scores = picks.appeal - QUICK_FAME_DISCOUNT * self.fame + likeness.max(axis=1, initial=0)
+        chosen = varied_best(scores, picks.candidates(allowed), self.ranking, count)
+        # Each goes with the named movie that it most resembles.
+        return picks.listed(chosen, likeness[chosen].T.clip(1e-6))
+
+    @cached_property
+    def _genres(self) -> "csr_array[np.float32]":
+        return label_rows(self.facts.genres)
 
     def on_own_scale(self, stars: float) -> float:
         """The site's stars, on the scale of the ratings that the models were trained on."""
@@ -122,9 +134,12 @@ class Picks:
         ranking, variety = self.recommender.ranking, MOST_VARIETY * dial**2
         scores = self.appeal - MOST_FAME_DISCOUNT * dial * self.recommender.fame
         movies = np.concatenate(
-            [varied_best(scores, self._open(group), ranking, count, variety) for group in groups]
+            [
+                varied_best(scores, self.candidates(group), ranking, count, variety)
+                for group in groups
+            ]
         )
-        return self._list(movies, self.interest.score_parts(movies))
+        return self.listed(movies, self.interest.score_parts(movies))
 
     def new_for_you(self, count: int, *, allowed: Mask | None = None) -> list[Recommendation]:
         """Movies with few ratings or none, chosen by what is known about them."""
@@ -133,17 +148,18 @@ class Picks:
         kin = recommender.taste.kin[self.profile.movies]
         scores = self.interest.likeness + fondness @ kin
         scores += STARS_WEIGHT * self._site_stars
-        candidates = self._open(allowed) & recommender.little_known
+        candidates = self.candidates(allowed) & recommender.little_known
         movies = varied_best(scores, candidates, recommender.ranking, count)
         kin_parts = fondness[:, None] * kin[:, movies].toarray()
-        return self._list(movies, self.interest.likeness_parts(movies) + kin_parts)
+        return self.listed(movies, self.interest.likeness_parts(movies) + kin_parts)
 
-    def _open(self, allowed: Mask | None) -> Mask:
+    def candidates(self, allowed: Mask | None) -> Mask:
+        """Those of `allowed` that are welcome and unrated."""
         candidates = self.welcome.copy() if allowed is None else self.welcome & allowed
         candidates[self.profile.movies] = False
         return candidates
 
-    def _list(self, movies: NDArray[np.intp], parts: NDArray[np.floating]) -> list[Recommendation]:
+    def listed(self, movies: NDArray[np.intp], parts: NDArray[np.floating]) -> list[Recommendation]:
         """`parts` holds what each rated movie (a row) added to each of `movies`."""
         liked = self._given_stars >= LIKED_FROM
         sources = self.profile.movies[liked]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, hstack
 
 from recommender.facts import Labels, MovieFacts
-from recommender.taste.directions import unit_length
+from recommender.vectors import unit_length
 
 ERAS = np.array([1930, 1945, 1960, 1970, 1980, 1988, 1994, 1999, 2005, 2012, 2020, 2030])
 MOST_LABELS = 20_000

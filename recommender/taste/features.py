@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from recommender.directions import main_directions
 from recommender.facts import MovieFacts
-from recommender.maps.vectors import Vectors, trust, unit_rows
 from recommender.ratings import Ratings
 from recommender.taste.content import Vocabulary, era_code
-from recommender.taste.directions import main_directions, scale_rows, unit_length
+from recommender.vectors import Vectors, scale_rows, trust, unit_length, unit_rows
 
 DIRECTIONS = 96
 TAG_DIRECTIONS = 16

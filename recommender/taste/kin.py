@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from recommender.facts import MovieFacts
-from recommender.maps.vectors import Vectors
 from recommender.taste.model import DIRECTOR_WEIGHT
 from recommender.taste.series import opening_words
+from recommender.vectors import Vectors, no_links
 
 REACH = 10
 NEIGHBOURS = 20
@@ -18,13 +18,6 @@ TITLE_WEIGHT = 2.0
 NEIGHBOUR_WEIGHT = 0.4
 
 Pairs = tuple[NDArray[np.intp], NDArray[np.intp]]
-
-
-def no_links(movie_count: int) -> "csr_array[np.float32]":
-    nowhere = np.zeros(0, np.int32)
-    return csr_array(
-        (np.zeros(0, np.float32), (nowhere, nowhere)), shape=(movie_count, movie_count)
-    )
 
 
 def title_links(facts: MovieFacts, likeness: Vectors) -> "csr_array[np.float32]":

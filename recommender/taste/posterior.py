@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.maps.vectors import Vectors
 from recommender.progress import Progress
 from recommender.taste.sampling import FACTORS, OVERSHOOT, Side
+from recommender.vectors import Vectors
 
 GENTLE_SWEEPS = 3
 DROPPED_SWEEPS = 16

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from recommender.facts import MovieFacts
-from recommender.maps.vectors import Vectors
 from recommender.progress import Progress, ignore_progress, part_of
 from recommender.ratings import Ratings
 from recommender.taste import features, kin
@@ -16,6 +15,7 @@ from recommender.taste.content import ContentRegression
 from recommender.taste.model import TasteModel, star_size
 from recommender.taste.posterior import Posterior, bare_prior, sample_posterior
 from recommender.taste.sampling import FACTORS, Side
+from recommender.vectors import Vectors
 
 USER_NOISE_SHAPE = 4
 MOVIE_NOISE_SHAPE = 30

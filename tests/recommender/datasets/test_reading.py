@@ -33,7 +33,10 @@ def test_every_layout_gives_the_same_data_set(tmp_path, files, encoding, zipped)
 @pytest.mark.parametrize("files", [CSV, COLONS])
 def test_tags_are_counted_in_one_spelling(tmp_path, files):
     tags = read_dataset(write_set(tmp_path, files)).facts.tags
-    assert [tags.of_movie(row) for row in range(3)] == [{"pixar": 2}, {"a::b": 1}, {}]
+    assert (tags.names, tags.counts.toarray().tolist()) == (
+        ["a::b", "pixar"],
+        [[0, 2], [1, 0], [0, 0]],
+    )
 
 
 def test_links_give_outside_ids(tmp_path):

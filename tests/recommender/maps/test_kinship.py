@@ -4,10 +4,11 @@ import pytest
 from recommender.facts import Description, MovieFacts
 from recommender.maps import candidates
 from recommender.maps.kinship import find_kinship
+from recommender.maps.portraits import portray
 from recommender.maps.series import TitleKeys
 from recommender.maps.training import train_maps
-from recommender.maps.vectors import portray, unit_rows
 from recommender.ratings import Ratings
+from recommender.vectors import unit_rows
 from tests.recommender.maps.worlds import catalogue, distance, no_ratings
 
 

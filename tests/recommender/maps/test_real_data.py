@@ -42,6 +42,13 @@ def test_every_country_has_landmarks(data, movie_map):
     assert map_scores.near_a_landmark(movie_map.cells, data.ratings) > 0.7
 
 
+def test_few_well_known_features_lie_among_the_documentaries(data, movie_map):
+    x, y = movie_map.cells.T
+    (country,) = (n for n, region in enumerate(movie_map.regions) if region.name == "Documentaries")
+    features = (data.ratings.movie_counts >= 20) & ~data.facts.genres.movies_with(["Documentary"])
+    assert np.count_nonzero(movie_map.region_grid[0, y, x][features] == country) <= 5
+
+
 @pytest.mark.parametrize(
     ("first", "second"),
     [

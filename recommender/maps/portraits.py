@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
-from recommender.facts import Labels, MovieFacts
+from recommender.directions import main_directions
+from recommender.facts import MovieFacts
 from recommender.ratings import LIKED_STARS, Ratings
-from recommender.taste.directions import main_directions, scale_rows, unit_length
-
-Vectors = NDArray[np.float32]
+from recommender.vectors import Vectors, label_rows, scale_rows, trust, unit_length, unit_rows
 
 TASTE_DIMENSIONS = 64
 GENRE_DIMENSIONS = 20
@@ -49,33 +48,9 @@ def portray(ratings: Ratings, facts: MovieFacts, seed: int) -> Portraits:
     )
 
 
-def unit_rows(vectors: NDArray[Any]) -> Vectors:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
-
-
-def trust(counts: NDArray[Any], half: float) -> Vectors:
-    """From 0 towards 1, and a half at `half` ratings."""
-    return np.asarray(counts / (counts + half), np.float32)
-
-
 def prominence(counts: NDArray[Any]) -> Vectors:
     """How much each movie shapes a visitor's idea of its place, from 1 to about 10."""
     return np.asarray(np.sqrt(1 + np.minimum(counts, 100)), np.float32)
-
-
-def sum_by_group(vectors: NDArray[Any], groups: NDArray[Any], count: int) -> NDArray[Any]:
-    rows = np.arange(len(groups))
-    members = csr_array((np.ones(len(rows), np.float32), (groups, rows)), shape=(count, len(rows)))
-    return np.asarray(members @ vectors)
-
-
-def label_rows(labels: Labels) -> "csr_array[np.float32]":
-    """Unit rows in which a rare label counts for more than a common one."""
-    uses = np.bincount(labels.counts.indices, minlength=len(labels.names))
-    rarity = np.log1p(labels.counts.shape[0] / uses.clip(1)).astype(np.float32)
-    rows = csr_array(labels.counts.log1p() @ diags_array(rarity))
-    return unit_length(rows)
 
 
 def _taste(ratings: Ratings, seed: int) -> Vectors:

@@ -5,17 +5,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 
-def scale_rows(
-    matrix: "csr_array[np.float32]", scales: NDArray[np.floating]
-) -> "csr_array[np.float32]":
-    values = matrix.data * np.repeat(scales.astype(np.float32), np.diff(matrix.indptr))
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def unit_length(matrix: "csr_array[np.float32]") -> "csr_array[np.float32]":
-    return scale_rows(matrix, 1 / np.sqrt(matrix.power(2).sum(axis=1)).clip(1e-9))
-
-
 def main_directions(
     matrix: "csr_array[np.float32]", count: int, random: np.random.Generator, passes: int = 2
 ) -> NDArray[np.float32]:
