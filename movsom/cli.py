@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -9,6 +10,7 @@ from django.core.management import execute_from_command_line, get_commands
 from django.db import OperationalError
 
 from movsom.faults import DISK_FULL, describe_fault
+from movsom.usage import usage
 
 WITHOUT_DATABASE = {
     *("evaluate", "predict", "recommend", "thesis"),
@@ -19,6 +21,12 @@ WITHOUT_DATABASE = {
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "movsom.settings")
     arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"], ["help"]):
+        print(usage())
+        return
+    if arguments in (["--version"], ["version"]):
+        print(version("movsom"))
+        return
     try:
         django.setup()
         if needs_database(arguments):
@@ -46,6 +54,6 @@ def explain(error: Exception) -> str:
 
 
 def needs_database(arguments: list[str]) -> bool:
-    if not arguments or {"-h", "--help"} & set(arguments):
+    if {"-h", "--help"} & set(arguments):
         return False
     return arguments[0] in get_commands().keys() - WITHOUT_DATABASE

@@ -58,6 +58,12 @@ class Atlas:
     def newcomer_facts(self) -> MovieFacts:
         return MovieFacts.of([newcomer.description for newcomer in self.newcomers.values()])
 
+    @cached_property
+    def genres(self) -> list[str]:
+        """Those of the movies that everyone sees."""
+        new = (one.description.genres for one in self.newcomers.values() if one.is_listed)
+        return sorted({*self.model.facts.genres.names, *chain(*new)})
+
     def row(self, movie_id: int) -> int | None:
         return row_of(self.model.movie_ids, movie_id)
 

@@ -9,7 +9,9 @@ from django.http import QueryDict
 from numpy.typing import ArrayLike, NDArray
 from rest_framework import serializers
 
+from movsom.catalog.spelling import GENRES
 from movsom.explore.adviser import Adviser
+from movsom.explore.atlas import Atlas
 from movsom.opinions.models import Mark
 from movsom.opinions.services import fold_tag
 from movsom.opinions.tags import entered_tags
@@ -54,6 +56,20 @@ class FilterQuery(serializers.Serializer[Any]):
         help_text=f"From 0, familiar, to 1, serendipitous. By default {DEFAULT_DIAL}.",
     )
 
+    def validate_genre(self, names: list[str]) -> list[str]:
+        known = {name.casefold() for name in ("", *GENRES, *self.context["atlas"].genres)}
+        for name in names:
+            if name.casefold() not in known:
+                raise serializers.ValidationError(f"There is no genre “{name}”.")
+        return names
+
+    validate_without_genre = validate_genre
+
+    def validate(self, values: dict[str, Any]) -> dict[str, Any]:
+        if 0 < values.get("year_to", 0) < values.get("year_from", 0):
+            raise serializers.ValidationError({"year_to": ["It is before year_from."]})
+        return values
+
 
 @dataclass(frozen=True)
 class Filters:
@@ -69,9 +85,9 @@ class Filters:
     dial: float = DEFAULT_DIAL
 
     @classmethod
-    def read(cls, query: QueryDict) -> Self:
+    def read(cls, query: QueryDict, atlas: Atlas) -> Self:
         """Raises DRF's ValidationError, which names the parameter."""
-        serializer = FilterQuery(data=query)
+        serializer = FilterQuery(data=query, context={"atlas": atlas})
         serializer.is_valid(raise_exception=True)
         values = {name: value for name, value in serializer.validated_data.items() if value}
         for name in values.keys() & {"genre", "without_genre", "tag"}:

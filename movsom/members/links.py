@@ -8,9 +8,22 @@ from django.utils.http import urlsafe_base64_encode
 
 from movsom.members.models import Invitation, Member
 
+ADDRESS_FILE = "address"
+USUAL_ADDRESS = "http://127.0.0.1:8000"
+
 
 def site_url(request: HttpRequest) -> str:
     return str(settings.MOVSOM_SITE_URL or f"{request.scheme}://{request.get_host()}")
+
+
+def note_address(url: str) -> None:
+    """The web server leaves word of where it is, for the commands that print links."""
+    (settings.MOVSOM_HOME / ADDRESS_FILE).write_text(url)
+
+
+def last_address() -> str:
+    noted = settings.MOVSOM_HOME / ADDRESS_FILE
+    return str(settings.MOVSOM_SITE_URL or (noted.read_text() if noted.exists() else USUAL_ADDRESS))
 
 
 def invitation_path(label: str) -> str:

@@ -25,6 +25,7 @@ def test_a_first_start_from_an_empty_home_to_ctrl_c(new_site, small_set):
     admin = site.first_admin(server)
     assert "No version is in use" in admin.get("/console/").text
     assert admin.get("/static/css/base.css").ok
+    assert site.run("reset_link", admin.name).stdout.startswith(f"{site.url}/accounts/reset/")
 
     site.run("load", small_set)
     assert wait_for_version_after(0, admin) == 1

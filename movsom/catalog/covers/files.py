@@ -43,14 +43,16 @@ def awaited_files() -> QuerySet[WantedCover]:
 
 
 def files_beside(folder: Path) -> list[PictureFile]:
-    """The awaited files, of a catalogue file in `folder`. Nothing outside that is read."""
+    """The awaited files, of a catalogue file in `folder`."""
     sources = sorted(set(awaited_files().values_list("source", flat=True)))
-    paths = {source: folder / source.replace("\\", "/") for source in sources}
-    return [
-        (source, partial(FileIO, path))
-        for source, path in paths.items()
-        if path.resolve().is_relative_to(folder.resolve()) and path.is_file()
-    ]
+    paths = {source: find_beside(folder, source) for source in sources}
+    return [(source, partial(FileIO, path)) for source, path in paths.items() if path]
+
+
+def find_beside(folder: Path, source: str) -> Path | None:
+    """Nothing outside `folder` is found."""
+    path = folder / source.replace("\\", "/")
+    return path if path.resolve().is_relative_to(folder.resolve()) and path.is_file() else None
 
 
 def pictures_in(folder: Path) -> list[PictureFile]:

@@ -30,8 +30,9 @@ def respond(cards: list[Card], kind: type[answers.Answer]) -> Response:
 def for_you(request: Request) -> Response:
     """The best movies for you, less those that you have rated, seen or turned down."""
     query = parse(requests.KindQuery, request.query_params)
-    filters = Filters.read(request.query_params)
-    cards = recommending.for_you(adviser_for(request), filters, query["limit"], query.get("kind"))
+    adviser = adviser_for(request)
+    filters = Filters.read(request.query_params, adviser.atlas)
+    cards = recommending.for_you(adviser, filters, query["limit"], query.get("kind"))
     return respond(cards, answers.RecommendationSerializer)
 
 
@@ -40,8 +41,9 @@ def for_you(request: Request) -> Response:
 def new_for_you(request: Request) -> Response:
     """Movies with few ratings or none, chosen by what is known about them."""
     limit = parse(requests.LimitQuery, request.query_params)["limit"]
-    filters = Filters.read(request.query_params)
-    cards = recommending.new_for_you(adviser_for(request), filters, limit)
+    adviser = adviser_for(request)
+    filters = Filters.read(request.query_params, adviser.atlas)
+    cards = recommending.new_for_you(adviser, filters, limit)
     return respond(cards, answers.RecommendationSerializer)
 
 
@@ -50,8 +52,9 @@ def new_for_you(request: Request) -> Response:
 def quick_pick(request: Request) -> Response:
     """Recommendations for one or several movies, with no account."""
     query = parse(requests.QuickPickQuery, request.query_params)
-    filters = Filters.read(request.query_params)
-    cards = recommending.quick_pick(adviser_for(request), query["movie"], filters, query["limit"])
+    adviser = adviser_for(request)
+    filters = Filters.read(request.query_params, adviser.atlas)
+    cards = recommending.quick_pick(adviser, query["movie"], filters, query["limit"])
     return respond(cards, answers.RecommendationSerializer)
 
 

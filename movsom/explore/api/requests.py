@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 
-from movsom.opinions.models.members import STARS
+from movsom.opinions.models.members import STARS, STARS_RULE
 from movsom.opinions.services import MAX_TAG_LENGTH
 from recommender.evidence.surroundings import KINDS
 
@@ -60,13 +60,18 @@ class PredictionQuery(serializers.Serializer[Any]):
     influences = serializers.ChoiceField(["strongest", "all"], default="strongest")
 
 
-class RatingSerializer(serializers.Serializer[Any]):
-    stars = serializers.FloatField(min_value=0.5, max_value=5, help_text="In halves")
+class StarsField(serializers.FloatField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=STARS[0], max_value=STARS[-1], **options)
 
-    def validate_stars(self, stars: float) -> float:
-        if stars not in STARS or self.initial_data["stars"] is True:
-            raise serializers.ValidationError("Stars run from 0.5 to 5, in halves.")
+    def to_internal_value(self, data: Any) -> float:
+        if data is True or (stars := super().to_internal_value(data)) not in STARS:
+            raise serializers.ValidationError(STARS_RULE)
         return stars
+
+
+class RatingSerializer(serializers.Serializer[Any]):
+    stars = StarsField(help_text="In halves")
 
 
 class NewTagSerializer(serializers.Serializer[Any]):

@@ -2,9 +2,8 @@
 
 from rest_framework import serializers
 
-from movsom.explore.api.requests import TextQuery
+from movsom.explore.api.requests import StarsField, TextQuery
 from movsom.explore.lists.entries import MARK_SORTS, PAGE_SIZE, RATING_SORTS
-from movsom.opinions.models.members import STARS
 
 
 class PageQuery(TextQuery):
@@ -14,12 +13,7 @@ class PageQuery(TextQuery):
 
 class RatingsQuery(PageQuery):
     sort = serializers.ChoiceField(RATING_SORTS, required=False, allow_blank=True)
-    stars = serializers.FloatField(required=False, help_text="Only ratings of these stars")
-
-    def validate_stars(self, stars: float) -> float:
-        if stars not in STARS:
-            raise serializers.ValidationError("Stars run from 0.5 to 5, in halves.")
-        return stars
+    stars = StarsField(required=False, help_text="Only ratings of these stars")
 
 
 class MarksQuery(PageQuery):

@@ -81,7 +81,7 @@ def genre_lens(request: Request, key: str) -> HttpResponse:
     wanted = parse(schemas.GenreQuery, request.query_params)["genre"].casefold()
 
     def build(chart: Chart) -> Answer:
-        name = next((name for name in chart.genres if name.casefold() == wanted), "")
+        name = next((name for name in chart.atlas.genres if name.casefold() == wanted), "")
         return chart.remember(("genre", name), lambda: lenses.genre(chart, name))
 
     return _public(request, key, build)

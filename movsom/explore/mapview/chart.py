@@ -71,11 +71,6 @@ class Chart:
         return self._answers[name]
 
     @cached_property
-    def genres(self) -> list[str]:
-        new = (genre for movie in self._newcomers for genre in movie.description.genres)
-        return sorted({*self.atlas.model.facts.genres.names, *new})
-
-    @cached_property
     def top_level(self) -> int:
         """The level at which one tile covers everything."""
         return ((max(self.frame.width, self.frame.height) - 1) // TILE_BLOCKS).bit_length()

@@ -40,13 +40,13 @@ def filter_context(request: HttpRequest, adviser: Adviser) -> tuple[Filters, dic
     """The filters in the URL, and what explore/parts/filters.html needs to show them."""
     filters, errors = Filters(), []
     try:
-        filters = Filters.read(request.GET)
+        filters = Filters.read(request.GET, adviser.atlas)
     except ValidationError as error:
         errors = [str(name).replace("_", " ") for name in error.detail]
     return filters, {
         "filters": filters,
         "unreadable_filters": errors,
-        "genres": adviser.atlas.model.facts.genres.names,
+        "genres": adviser.atlas.genres,
         "has_runtimes": bool(adviser.atlas.runtimes.any()),
     }
 

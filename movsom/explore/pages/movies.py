@@ -18,7 +18,7 @@ from movsom.explore.prediction import predict
 from movsom.explore.rating import set_rating
 from movsom.explore.viewer import Viewer
 from movsom.members.limits import check_rate
-from movsom.opinions.models.members import STARS
+from movsom.opinions.models.members import STARS, STARS_RULE
 from movsom.opinions.services import MAX_TAG_LENGTH, tag_movie, untag_movie
 
 STARS_BY_TEXT = {"": None} | {f"{stars:g}": stars for stars in STARS}
@@ -49,7 +49,7 @@ def sidebar(request: HttpRequest, movie_id: int) -> HttpResponse:
 def rate(request: HttpRequest, movie_id: int) -> HttpResponse:
     movie = find_movie(request.user, movie_id)
     if (text := request.POST.get("stars")) is None or text not in STARS_BY_TEXT:
-        return refused(request, movie, "Stars run from 0.5 to 5, in halves.")
+        return refused(request, movie, STARS_RULE)
     try:
         set_rating(Viewer.of(request), movie, STARS_BY_TEXT[text])
     except ValidationError as error:

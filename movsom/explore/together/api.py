@@ -126,7 +126,7 @@ def mates_stars(request: Request, movie_id: int) -> Response:
 def tonight(request: Request) -> Response:
     """Movies that nobody who is coming would dislike, with each one's stars."""
     adviser, query = adviser_for(request), parse(NightQuery, request.query_params)
-    member, filters = adviser.viewer.signed_in, Filters.read(request.query_params)
+    member, filters = adviser.viewer.signed_in, Filters.read(request.query_params, adviser.atlas)
     guests = guests_of(adviser.atlas, who_is_coming(member, possible_guests(member), query))
     night = Night(adviser, guests, filters, query["most_seen"], query["closest"])
     picks = night.picks(query["skip"] + query["limit"])

@@ -18,6 +18,7 @@ from movsom.training.published import shelf
 from movsom.training.versions import GRACE_PULSES, prune_local_copies
 
 LOOK_SECONDS = 0.2
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # Python's own 5 ms would be lost at every query and array operation while the keeper works.
 SWITCH_SECONDS = 0.0002
 
@@ -36,6 +37,7 @@ def prepare_web_process() -> None:
     # Going through all that has been built would hold up some request for a tenth of a second.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     connection.close()
     shelf.keeper = threading.Thread(target=follower.follow, daemon=True)
     shelf.keeper.start()

@@ -7,6 +7,7 @@ from movsom.catalog.models import Movie
 from movsom.members.models import Member
 
 STARS = [halves / 2 for halves in range(1, 11)]
+STARS_RULE = "Stars run from 0.5 to 5, in halves."
 
 
 class Rating(models.Model):

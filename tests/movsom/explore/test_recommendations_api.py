@@ -85,7 +85,13 @@ def test_filters_by_ratings_runtime_and_watchlist(fan, member, movie):
     assert picks(fan, "max_runtime=123") == picks(fan, "tag=no such tag") == []
 
 
-@pytest.mark.parametrize("query", ["dial=nan", "dial=2", "view=1,2", "limit=0", "year_to=soon"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("dial=nan", "dial=2", "view=1,2", "limit=0", "year_to=soon"),
+        *("genre=Horor", "without_genre=Horor", "year_to=2000&year_from=2010"),
+    ],
+)
 def test_a_bad_parameter_is_named(fan, query):
     response = fan.get(f"/api/v1/recommendations/?{query}")
     assert (response.status_code, list(response.json())) == (400, [query.split("=")[0]])
@@ -96,6 +102,11 @@ def test_quick_pick_needs_no_account(client, movie):
     reasons = {pick["title"]: pick["reason"] for pick in results}
     assert reasons["Aliens"] == "Goes with Alien"
     assert reasons["Toy Story 2"] == "Goes with Toy Story"
+
+
+def test_quick_pick_gives_the_like_of_a_movie_before_its_famous_contemporaries(client, movie):
+    results = picks(client, f"movie={movie('Toy Story').pk}&limit=6", "quickpick")
+    assert all("Children" in pick["genres"] for pick in results)
 
 
 def test_serendipity_varies_and_is_never_a_rated_movie(fan):

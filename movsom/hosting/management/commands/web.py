@@ -15,6 +15,7 @@ from granian.log import LogLevels
 from movsom.hosting.processes import addresses
 from movsom.hosting.processes.broker import prepare_broker
 from movsom.hosting.processes.supervisor import end_with_supervisor
+from movsom.members.links import note_address
 
 THREADS = 4
 
@@ -32,6 +33,7 @@ class Command(BaseCommand):
         address = addresses.free_address(options["host"], port)
         hosts = addresses.reachable_hosts(address)
         addresses.allow_hosts([options["host"], *hosts])
+        note_address(f"http://{hosts[0]}:{port}")
         prepare_broker()
         greeting = addresses.greeting(address, port)
         connection.close()

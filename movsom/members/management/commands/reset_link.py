@@ -1,7 +1,5 @@
-from django.conf import settings
-
 from movsom.members.commands import MemberCommand
-from movsom.members.links import reset_path
+from movsom.members.links import last_address, reset_path
 from movsom.members.models import Member
 
 
@@ -9,4 +7,4 @@ class Command(MemberCommand):
     help = "Prints a link at which an account's password can be set anew."
 
     def line_for(self, member: Member) -> str:
-        return (settings.MOVSOM_SITE_URL or "http://127.0.0.1:8000") + reset_path(member)
+        return last_address() + reset_path(member)

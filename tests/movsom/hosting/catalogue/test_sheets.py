@@ -156,7 +156,7 @@ def test_covers_are_fetched_or_awaited_as_the_file_names_them(admin, wiki):
     assert plan(text).counts["same"] == 3
 
 
-def test_the_command_imports_all_or_nothing_with_the_pictures_beside_the_file(tmp_path):
+def test_the_command_imports_all_or_nothing_with_the_pictures_beside_the_file(tmp_path, capsys):
     folder = tmp_path / "club"
     folder.mkdir()
     for path in (folder / "up.jpg", tmp_path / "outside.jpg"):
@@ -176,6 +176,10 @@ def test_the_command_imports_all_or_nothing_with_the_pictures_beside_the_file(tm
         "Covers stored: 1.",
     ]
     assert {m.title: bool(m.cover) for m in Movie.objects.all()} == {"Up": True, "Ran": False}
+    assert (
+        capsys.readouterr().err.splitlines()
+        == ["The cover ../outside.jpg is not beside a.csv."] * 2
+    )
 
 
 def test_a_members_mistyped_id_does_not_turn_their_movie_into_another(member):

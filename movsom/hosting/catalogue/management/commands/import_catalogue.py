@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from movsom.catalog.covers.files import attach_covers, files_beside
+from movsom.catalog.covers.files import attach_covers, files_beside, find_beside
 from movsom.hosting.catalogue.sheets.planning import Outcome, Plan, plan_sheet
-from movsom.hosting.catalogue.sheets.reading import MAX_BYTES, read_sheet
+from movsom.hosting.catalogue.sheets.reading import MAX_BYTES, is_address, read_sheet
 from movsom.hosting.catalogue.sheets.writing import apply_plan
 from recommender.tables import TableError
 
@@ -34,6 +34,9 @@ class Command(BaseCommand):
             self._show(plan, every_row=dry_run)
             raise CommandError("Nothing was imported. Mend those rows, or pass --skip-refused.")
         self._show(plan if dry_run else apply_plan(plan), every_row=dry_run)
+        for source in (step.values.get("cover") for step in plan.steps):
+            if source and not is_address(source) and not find_beside(file.parent, source):
+                self.stderr.write(f"The cover {source} is not beside {file.name}.")
         if not dry_run:
             self._attach_covers(file.parent)
 
