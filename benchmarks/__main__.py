@@ -23,6 +23,8 @@ def commands(data, synthetic, large):
     yield ["canvas", *real]
     yield ["serving", data / "ml-latest-small"]
     yield ["waits", data / "ml-latest-small"]
+    yield ["first_run", data / "ml-latest-small"]
+    yield ["shortcuts", *real]
     yield ["load", "--data", synthetic]
     yield ["training", "--data", synthetic]
     if large:

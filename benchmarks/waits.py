@@ -3,7 +3,7 @@
     python -m benchmarks.waits SET [--sqlite]
 
 SET is a MovieLens folder. The member is an admin who imports 3,000 ratings. The floors are an empty
-signed-in view for pages, and `movsom --version` for commands.
+signed-in view for pages, and `movsom --help` for commands.
 """
 
 import csv
@@ -139,7 +139,6 @@ def time_the_site(site, watch, movies):
 def time_the_commands(site, watch, movies, name):
     history, backup = site.home.with_name("history.csv"), site.home.with_name("backup.zip")
     history.write_text(history_of(movies[:RATINGS]))
-    watch.command("--version")
     watch.command("--help")
     watch.command("api_token", name)
     watch.command("export_map")
