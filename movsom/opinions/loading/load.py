@@ -3,10 +3,13 @@
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 from django.conf import settings
@@ -63,29 +66,12 @@ def load_source(source: str, *, min_ratings: int = 0) -> Loaded:
 
 
 def _load(source: Source, min_ratings: int) -> Loaded:
-    with _step("Reading movies and tags"):
+    with _step("Reading movies"):
         movies = source.movies()
-        tags = count_tags(source.tags(), _tag_name)
-    listed = np.array([movie.id for movie in movies]) if movies else None
-    kept = None
-    if min_ratings > 0 or not movies:
-        counts: Counter[int] = Counter()
-        with _step("Counting ratings") as progress:
-            for batch in source.ratings(progress, listed):
-                numbers, sizes = np.unique_counts(batch.movies)
-                counts.update(dict(zip(numbers.tolist(), sizes.tolist(), strict=True)))
-        movies = movies or [ListedMovie(number, "") for number in sorted(counts)]
-        movies = [movie for movie in movies if counts[movie.id] >= min_ratings]
-        kept = np.array([movie.id for movie in movies], np.int32)
-
     load = DatasetLoad.objects.create(name=source.name[:200])
-    with _step(f"Loading {source.name}") as progress:
-        for batch in source.ratings(progress, listed):
-            write_ratings(load, batch if kept is None else batch.of_movies(kept))
-        load.rating_count = DatasetRating.objects.filter(load_number=load.pk).count()
-    if not load.rating_count:
-        what = f"movie with {min_ratings:,} or more ratings" if min_ratings > 0 else "ratings"
-        raise DatasetError(f"{source.name} holds no {what}.")
+    with _counting_tags(source) as counting:
+        movies = _write_ratings(source, load, movies, min_ratings)
+        tags = counting.result()
 
     with _step("Matching movies"):
         plan = plan_movies(movies, source.numbering)
@@ -98,6 +84,44 @@ def _load(source: Source, min_ratings: int) -> Loaded:
             load.save()
             catalogue_changed()
     return Loaded(source.name, load.rating_count, len(plan.entries), len(plan.added))
+
+
+def _write_ratings(
+    source: Source, load: DatasetLoad, movies: list[ListedMovie], min_ratings: int
+) -> list[ListedMovie]:
+    """Returns the movies that are kept."""
+    listed = np.array([movie.id for movie in movies]) if movies else None
+    kept = None
+    if min_ratings > 0 or not movies:
+        counts: Counter[int] = Counter()
+        with _step("Counting ratings") as progress:
+            for batch in source.ratings(progress, listed):
+                numbers, sizes = np.unique_counts(batch.movies)
+                counts.update(dict(zip(numbers.tolist(), sizes.tolist(), strict=True)))
+        movies = movies or [ListedMovie(number, "") for number in sorted(counts)]
+        movies = [movie for movie in movies if counts[movie.id] >= min_ratings]
+        kept = np.array([movie.id for movie in movies], np.int32)
+
+    with _step(f"Loading {source.name}") as progress:
+        for batch in source.ratings(progress, listed):
+            write_ratings(load, batch if kept is None else batch.of_movies(kept))
+        load.rating_count = DatasetRating.objects.filter(load_number=load.pk).count()
+    if not load.rating_count:
+        what = f"movie with {min_ratings:,} or more ratings" if min_ratings > 0 else "ratings"
+        raise DatasetError(f"{source.name} holds no {what}.")
+    return movies
+
+
+@contextmanager
+def _counting_tags(source: Source) -> Iterator[Future[Mapping[int, Counter[str]]]]:
+    """In a thread, which has the other core while the database takes in the ratings."""
+    abandoned = Event()
+    uses = takewhile(lambda use: not abandoned.is_set(), source.tags())
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            yield pool.submit(count_tags, uses, _tag_name)
+        finally:
+            abandoned.set()
 
 
 @contextmanager
