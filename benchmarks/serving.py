@@ -190,4 +190,4 @@ def report(site):
 
 
 if __name__ == "__main__":
-    sites.run_on_a_trained_site(report, __doc__)
+    sites.run_on_a_trained_site(lambda site, data: report(site), __doc__)

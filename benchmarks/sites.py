@@ -38,7 +38,7 @@ def run_on_a_trained_site(report, description):
     arguments = parser.parse_args()
     with new_site(arguments.sqlite) as site:
         site.load_and_train(arguments.set)
-        report(site)
+        report(site, arguments.set)
 
 
 def best_known_movies(site):

@@ -99,7 +99,7 @@ def measure(folder, with_serving):
             del ratings, als
             site.sql("UPDATE training_schedule SET threshold = 0")
             serving.report(site)
-            waits.report(site)
+            waits.report(site, folder)
 
 
 if __name__ == "__main__":

@@ -136,22 +136,25 @@ def time_the_site(site, watch, movies):
     return other.name
 
 
-def time_the_commands(site, watch, movies, name):
-    history, backup = site.home.with_name("history.csv"), site.home.with_name("backup.zip")
+def time_the_commands(site, watch, movies, name, data):
+    history, catalogue, backup = map(site.home.with_name, ["history.csv", "new.csv", "backup.zip"])
     history.write_text(history_of(movies[:RATINGS]))
     watch.command("--help")
     watch.command("api_token", name)
     watch.command("export_map")
     watch.command("import_ratings", history, "--member", name)
+    catalogue.write_text("title,year\nQuux Vorp,2021\n")
+    watch.command("import_catalogue", catalogue)
+    watch.command("evaluate", "--data", data, "--test-share", 0.2)
     watch.command("backup", backup)
     with Site(site.home.with_name("restored"), site.stack) as empty:
         watch.command("restore", backup, site=empty)
 
 
-def report(site):
-    """Takes a site that is loaded and trained."""
+def report(site, data):
+    """Takes a site that is trained on the set in `data`."""
     watch, movies = Stopwatch(site), sites.best_known_movies(site)
-    time_the_commands(site, watch, movies, time_the_site(site, watch, movies))
+    time_the_commands(site, watch, movies, time_the_site(site, watch, movies), data)
     rows = [(name, f"{seconds:.2f} s") for name, seconds in watch.seconds.items()]
     print(tabulate(rows, ["Job", "Time"], "github"), end="\n\n", flush=True)
 

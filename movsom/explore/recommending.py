@@ -34,7 +34,8 @@ def best_of_each_kind(
     allowed &= ~adviser.atlas.mask(card.movie.pk for card in shown)
     kinds = adviser.surroundings.kinds()
     groups = (allowed & (kinds == kind) for kind in range(len(KINDS)))
-    cards = _ranked(adviser, adviser.picks.top_of_each(count, groups, dial=filters.dial))
+    best = [adviser.picks.best(count, allowed=group, dial=filters.dial) for group in groups]
+    cards = _ranked(adviser, adviser.picks.explained(np.concatenate(best)))
     return {kind: [card for card in cards if card.kind == kind] for kind in KINDS}
 
 

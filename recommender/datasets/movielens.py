@@ -75,10 +75,10 @@ class MovieLensFiles:
                 yield batch
                 progress(1 if stream.closed else stream.tell() / file.size)
 
-    def own_scale_ratings(self) -> RatingBatch:
+    def own_scale_ratings(self) -> Iterator[RatingBatch]:
         file = self.files[self._rating_file]
         with _reading(file) as stream:
-            return rating_files.own_scale_ratings(rating_files.rating_table(stream, file.name))
+            yield from rating_files.own_scale_batches(rating_files.rating_table(stream, file.name))
 
     def tags(self) -> Iterator[TagUse]:
         if "tags.dat" in self.files:

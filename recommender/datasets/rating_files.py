@@ -1,5 +1,6 @@
 """Files of user, movie, rating and time."""
 
+import re
 import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -22,6 +23,9 @@ BATCH_LINES = 200_000
 _PLAIN_COLUMNS = (USER[0], MOVIE[0], STARS[0], TIME[0])
 _ALL_HALF_STARS = np.arange(2 * LOWEST_STARS, 2 * HIGHEST_STARS + 1) / 2
 _LAST_TIME = 2**37
+_LARGEST_RATING = 1e30
+# As ids, "007" and "7" differ.
+_LEADING_ZERO = re.compile(r"0(?<![0-9.]0)[0-9]")
 
 
 def rating_table(stream: IO[bytes], file: str) -> Table:
@@ -35,26 +39,17 @@ def rating_table(stream: IO[bytes], file: str) -> Table:
 
 def star_batches(table: Table, listed: NDArray[Any] | None) -> Iterator[RatingBatch]:
     """Ratings in half stars under numeric ids."""
-    line = table.line
-    while lines := list(islice(table.lines, BATCH_LINES)):
-        part = replace(table, lines=iter(lines), line=line)
-        yield _read_clean_lines(table, lines, listed) or _read_row_by_row(part, listed)
-        line += len(lines)
+    for lines, part in _parts(table):
+        batch = _read_clean_lines(table, lines)
+        yield batch if batch and _is_sound(batch, listed) else _read_row_by_row(part, listed)
 
 
-def own_scale_ratings(table: Table) -> RatingBatch:
-    """Ratings on any scale, under any ids. Ids stay text unless all are plain numbers."""
-    users, movies, stars, times = [], [], [], []
-    for row in table:
-        if not (row.get(*USER) and row.get(*MOVIE)):
-            raise row.error("the user or the item is missing")
-        users.append(row.get(*USER))
-        movies.append(row.get(*MOVIE))
-        stars.append(_rating(row))
-        times.append(_time(row))
-    return RatingBatch(
-        _ids(users), _ids(movies), np.array(stars, np.float32), np.array(times, np.int64)
-    )
+def own_scale_batches(table: Table) -> Iterator[RatingBatch]:
+    """Ratings on any scale, under any ids. A batch's ids stay text unless all are plain numbers."""
+    for lines, part in _parts(table):
+        text = "".join(lines)
+        is_plain = "+" not in text and not _LEADING_ZERO.search(text)
+        yield (is_plain and _read_clean_lines(table, lines)) or _read_any_ids(part)
 
 
 def whole_number(row: Row, what: str, *columns: str) -> int:
@@ -68,9 +63,15 @@ def _is_header(columns: Collection[str]) -> bool:
     return all(any(name in columns for name in names) for names in (USER, MOVIE, STARS))
 
 
-def _read_clean_lines(
-    table: Table, lines: list[str], listed: NDArray[Any] | None
-) -> RatingBatch | None:
+def _parts(table: Table) -> Iterator[tuple[list[str], Table]]:
+    """A batch of lines at a time, and a table of those alone."""
+    line = table.line
+    while lines := list(islice(table.lines, BATCH_LINES)):
+        yield lines, replace(table, lines=iter(lines), line=line)
+        line += len(lines)
+
+
+def _read_clean_lines(table: Table, lines: list[str]) -> RatingBatch | None:
     """The fast way. None when some line needs a closer look."""
     user, movie, stars, time = (
         next((name for name in names if name in table.columns), None)
@@ -87,8 +88,26 @@ def _read_clean_lines(
     times = cells[time] if time else np.zeros(len(rows), np.int64)
     batch = RatingBatch(cells[str(user)], cells[str(movie)], cells[str(stars)], times)
     in_range = (batch.users >= 0) & (batch.movies >= 0) & (np.abs(times) < _LAST_TIME)
-    known = listed is None or np.isin(batch.movies, listed).all()
-    return batch if known and (in_range & np.isin(batch.stars, _ALL_HALF_STARS)).all() else None
+    return batch if (in_range & (np.abs(batch.stars) <= _LARGEST_RATING)).all() else None
+
+
+def _is_sound(batch: RatingBatch, listed: NDArray[Any] | None) -> bool:
+    is_known = listed is None or np.isin(batch.movies, listed).all()
+    return bool(is_known and np.isin(batch.stars, _ALL_HALF_STARS).all())
+
+
+def _read_any_ids(table: Table) -> RatingBatch:
+    users, movies, stars, times = [], [], [], []
+    for row in table:
+        users.append(row.get(*USER))
+        movies.append(row.get(*MOVIE))
+        if not (users[-1] and movies[-1]):
+            raise row.error("the user or the item is missing")
+        stars.append(_rating(row))
+        times.append(_time(row))
+    return RatingBatch(
+        _ids(users), _ids(movies), np.array(stars, np.float32), np.array(times, np.int64)
+    )
 
 
 def _read_row_by_row(table: Table, listed: NDArray[Any] | None) -> RatingBatch:
@@ -114,7 +133,7 @@ def _read_row_by_row(table: Table, listed: NDArray[Any] | None) -> RatingBatch:
 
 def _rating(row: Row) -> float:
     rating = parse_number(row.get(*STARS))
-    if rating is None or abs(rating) > 1e30:
+    if rating is None or abs(rating) > _LARGEST_RATING:
         raise row.error(f"the rating must be a number, not {row.get(*STARS)[:40]!r}")
     return rating
 

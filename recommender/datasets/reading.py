@@ -46,7 +46,7 @@ def read_dataset(path: str | Path, *, own_scale: bool = False) -> Dataset:
     """
     with open_source(path) as source:
         if own_scale and isinstance(source, MovieLensFiles):
-            batches = [source.own_scale_ratings()]
+            batches = list(source.own_scale_ratings())
         else:
             batches = list(source.ratings())
         if not any(len(batch.stars) for batch in batches):
@@ -105,6 +105,7 @@ def count_tags(
 
 
 def _joined(batches: list[RatingBatch]) -> RatingBatch:
+    """Where one batch has ids of text, all become text."""
     return RatingBatch(
         np.concatenate([batch.users for batch in batches]),
         np.concatenate([batch.movies for batch in batches]),

@@ -14,20 +14,6 @@ from recommender.taste.model import Taste, TasteModel
 from recommender.taste.training import train_taste
 
 
-def predict_pairs(
-    train: Ratings, facts: MovieFacts, users: ArrayLike, movies: ArrayLike, *, seed: int = 0
-) -> NDArray[np.float32]:
-    """Predicted stars for each user and movie."""
-    return predict_with(train_taste(train, facts, seed=seed), train, users, movies)
-
-
-def recommend_all(
-    train: Ratings, facts: MovieFacts, count: int, *, seed: int = 0
-) -> list[NDArray[np.int32]]:
-    """Each user's best `count` movies, or fewer when no more would do."""
-    return recommend_with(train_recommender(train, facts, seed=seed), train, count)
-
-
 def train_recommender(train: Ratings, facts: MovieFacts, *, seed: int = 0) -> Recommender:
     taste = train_taste(train, facts, seed=seed)
     return Recommender(taste, train_ranking(train, facts, seed=seed), facts)
@@ -55,7 +41,7 @@ def predict_with(
 
 
 def recommend_with(recommender: Recommender, known: Ratings, count: int) -> list[NDArray[np.int32]]:
-    profiles = map(known.profile, range(known.user_count))
+    """Each user's best `count` movies, or fewer when no more would do."""
+    people = (recommender.for_profile(known.profile(user)) for user in range(known.user_count))
     with threadpool_limits(1):
-        lists = [recommender.for_profile(profile).top(count) for profile in profiles]
-    return [np.array([pick.movie for pick in picks], np.int32) for picks in lists]
+        return [picks.best(count).astype(np.int32) for picks in people]

@@ -1,6 +1,5 @@
 """A person's lists of movies."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -124,21 +123,18 @@ class Picks:
     def top(
         self, count: int, *, allowed: Mask | None = None, dial: float = DEFAULT_DIAL
     ) -> list[Recommendation]:
-        """The best unrated movies. `dial` runs from 0 (familiar) to 1 (serendipitous)."""
-        return self.top_of_each(count, [allowed], dial=dial)
+        """The `best` movies, each with its stars and its reason."""
+        return self.explained(self.best(count, allowed=allowed, dial=dial))
 
-    def top_of_each(
-        self, count: int, groups: Iterable[Mask | None], *, dial: float = DEFAULT_DIAL
-    ) -> list[Recommendation]:
-        """The `top` of one group of movies after another."""
+    def best(
+        self, count: int, *, allowed: Mask | None = None, dial: float = DEFAULT_DIAL
+    ) -> NDArray[np.intp]:
+        """The best unrated movies. `dial` runs from 0 (familiar) to 1 (serendipitous)."""
         ranking, variety = self.recommender.ranking, MOST_VARIETY * dial**2
         scores = self.appeal - MOST_FAME_DISCOUNT * dial * self.recommender.fame
-        movies = np.concatenate(
-            [
-                varied_best(scores, self.candidates(group), ranking, count, variety)
-                for group in groups
-            ]
-        )
+        return varied_best(scores, self.candidates(allowed), ranking, count, variety)
+
+    def explained(self, movies: NDArray[np.intp]) -> list[Recommendation]:
         return self.listed(movies, self.interest.score_parts(movies))
 
     def new_for_you(self, count: int, *, allowed: Mask | None = None) -> list[Recommendation]:

@@ -4,7 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.recommending.batch import predict_pairs, recommend_all
+from recommender.ranking.training import train_ranking
+from recommender.recommending.batch import predict_with, recommend_with
+from recommender.recommending.recommender import Recommender
+from recommender.taste.model import TasteModel
+from recommender.taste.training import train_taste
 from recommender.techniques.base import Lists, Rows, Technique, Training
 from recommender.techniques.rules import Values
 
@@ -14,12 +18,19 @@ class Site(Technique):
     measures = ("predictions", "lists")
 
     def predict(self, training: Training, users: Rows, movies: Rows) -> Values:
-        stars = predict_pairs(training.ratings, training.facts, users, movies, seed=training.seed)
-        return stars.astype(np.float64)
+        return predict_with(_taste(training), training.ratings, users, movies).astype(np.float64)
 
     def recommend(self, training: Training, count: int) -> Lists:
-        found = recommend_all(training.ratings, training.facts, count, seed=training.seed)
+        ratings, facts = training.ratings, training.facts
+        ranking = train_ranking(ratings, facts, seed=training.seed)
+        found = recommend_with(Recommender(_taste(training), ranking, facts), ratings, count)
         lists = np.full((len(found), count), -1, np.int32)
         for user, movies in enumerate(found):
             lists[user, : len(movies)] = movies
         return lists
+
+
+def _taste(training: Training) -> TasteModel:
+    return training.once(
+        TasteModel, lambda: train_taste(training.ratings, training.facts, seed=training.seed)
+    )

@@ -64,6 +64,16 @@ def test_a_plain_file_keeps_its_own_scale_and_ids(tmp_path):
     assert dataset.ratings.scale == (-9.5, 8.25)
 
 
+@pytest.mark.parametrize("odd_id", ["007", "+7", "x7", "-7"])
+def test_one_odd_id_in_a_later_batch_makes_all_ids_text(tmp_path, monkeypatch, odd_id):
+    monkeypatch.setattr(rating_files, "BATCH_LINES", 2)
+    write_set(tmp_path, {"a.csv": f"user,item,rating\n1,7,10.05\n2,7,20\n1,{odd_id},30\n"})
+    dataset = read_dataset(tmp_path / "a.csv", own_scale=True)
+    assert {row[:2]: row[2] for row in rows_of(dataset)} == pytest.approx(
+        {(1, "7"): 10.05, (2, "7"): 20, (1, odd_id): 30}
+    )
+
+
 @pytest.mark.parametrize(
     ("files", "name", "line", "message"),
     [

@@ -7,7 +7,7 @@ from recommender.evaluation.relevance import ndcg
 from recommender.evaluation.splits import hold_out
 from recommender.facts import Description, MovieFacts
 from recommender.ratings import Profile, Ratings
-from recommender.recommending.batch import recommend_all, train_recommender
+from recommender.recommending.batch import recommend_with, train_recommender
 from recommender.recommending.group import movie_night
 from recommender.recommending.recommender import Recommender
 from recommender.recommending.starters import sample_taste, starter_movies
@@ -105,6 +105,7 @@ def test_every_list_works_with_next_to_nothing(movie_count, rated):
 def test_ml_100k_is_ranked_better_than_by_ease(shared_data):
     data = read_dataset(shared_data / "ml-100k")
     train, test = hold_out(data.ratings, seed=10)
-    lists = [[*own, *[-1] * (10 - len(own))] for own in recommend_all(train, data.facts, 10)]
+    found = recommend_with(train_recommender(train, data.facts), train, 10)
+    lists = [[*own, *[-1] * (10 - len(own))] for own in found]
     # EASE has 0.3926 on this split.
     assert ndcg(test, lists) > 0.403

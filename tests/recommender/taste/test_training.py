@@ -7,10 +7,14 @@ from recommender.datasets import read_dataset
 from recommender.evaluation.splits import hold_out
 from recommender.facts import Description, MovieFacts
 from recommender.ratings import Profile, Ratings
-from recommender.recommending.batch import predict_pairs, predict_with, tastes_of
+from recommender.recommending.batch import predict_with, tastes_of
 from recommender.taste import sampling
 from recommender.taste.training import train_taste
 from tests.recommender.taste import cinema
+
+
+def predict_pairs(train, facts, users, movies):
+    return predict_with(train_taste(train, facts), train, users, movies)
 
 
 def test_the_model_is_the_same_for_any_row_order_and_number_of_cores(monkeypatch):
