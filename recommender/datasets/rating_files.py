@@ -24,6 +24,8 @@ _PLAIN_COLUMNS = (USER[0], MOVIE[0], STARS[0], TIME[0])
 _ALL_HALF_STARS = np.arange(2 * LOWEST_STARS, 2 * HIGHEST_STARS + 1) / 2
 _LAST_TIME = 2**37
 _LARGEST_RATING = 1e30
+# Some programs write a column of whole numbers as 7.0.
+_PLAIN_ID = re.compile(r"(0|[1-9][0-9]{0,17})(?:[.,]00?)?")
 # As ids, "007" and "7" differ.
 _LEADING_ZERO = re.compile(r"0(?<![0-9.]0)[0-9]")
 
@@ -152,5 +154,6 @@ def _time(row: Row) -> int:
 
 
 def _ids(texts: list[str]) -> NDArray[Any]:
-    plain = all(t.isdecimal() and len(t) < 19 and str(int(t)) == t for t in set(texts))
-    return np.array(list(map(int, texts)), np.int64) if plain else np.array(texts, np.str_)
+    numbers = {text: int(found[1]) for text in set(texts) if (found := _PLAIN_ID.fullmatch(text))}
+    is_plain = numbers.keys() >= set(texts)
+    return np.array([numbers[t] for t in texts], np.int64) if is_plain else np.array(texts, np.str_)

@@ -64,6 +64,14 @@ def test_a_plain_file_keeps_its_own_scale_and_ids(tmp_path):
     assert dataset.ratings.scale == (-9.5, 8.25)
 
 
+def test_whole_ids_with_a_decimal_point_are_numbers(tmp_path):
+    write_set(tmp_path, {"a.csv": "user,item,rating\n1.0,70.0,3\n2.0,7.0,4\n"})
+    assert rows_of(read_dataset(tmp_path / "a.csv", own_scale=True)) == [
+        (1, 70, 3, 0),
+        (2, 7, 4, 0),
+    ]
+
+
 @pytest.mark.parametrize("odd_id", ["007", "+7", "x7", "-7"])
 def test_one_odd_id_in_a_later_batch_makes_all_ids_text(tmp_path, monkeypatch, odd_id):
     monkeypatch.setattr(rating_files, "BATCH_LINES", 2)
