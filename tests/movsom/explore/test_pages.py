@@ -121,3 +121,7 @@ def test_export_map_gives_each_movie_a_cell_of_its_own(site):
     header, *rows = (line.split(",", 1) for line in output.getvalue().splitlines())
     assert (header, rows[0][0]) == (["movieId", "x,y"], "1")
     assert len({cell for _, cell in rows}) == len(rows) == 600
+
+
+def test_the_map_offers_the_genres_as_lenses(site, client):
+    assertContains(client.get("/"), '<option value="War">')
