@@ -1,14 +1,17 @@
 """Template tags for movies: the rating control and the geometry of the small charts."""
 
+import re
 from functools import cache
+from typing import NamedTuple
 
 from django import template
 from django.template.context import RequestContext
+from django.template.defaultfilters import truncatechars
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from movsom.explore.cards import Card
-from movsom.explore.prediction import Explained
+from movsom.explore.prediction import Explained, Influence
 from movsom.opinions.models.members import STARS
 from recommender.evidence.neighbours import Group
 
@@ -19,6 +22,16 @@ GROUP_SHAPES = {
     "neutral": "M-.8-.8h1.6v1.6h-1.6z",
     "disliked": "M0 1.2 1.15-.8h-2.3z",
 }
+LONGEST_POSTER_TITLE = 44
+# The style sheet's sizes of type, each after the most letters that it fits on a line.
+POSTER_TYPES = ((9, "large"), (12, "medium"), (15, "small"))
+
+
+class Sum(NamedTuple):
+    baseline: float
+    influences: list[Influence]
+    rest: float
+    total: float
 
 
 @register.simple_tag
@@ -30,6 +43,15 @@ def movie_link(card: Card, hidden: bool = False) -> SafeString:
         f'<a href="/movies/{movie.pk:d}/" data-movie="{movie.pk:d}"{cell}{" hidden" * hidden}>'
         f"{escape(movie.title)}</a>"
     )
+
+
+@register.filter
+def poster_title(title: str) -> SafeString:
+    """Stands in for a cover, in type that is small enough for its longest word."""
+    title = truncatechars(title, LONGEST_POSTER_TITLE)
+    longest = max(map(len, re.split(r"\s|(?<=-)", title)))
+    size = next((name for letters, name in POSTER_TYPES if longest <= letters), "tiny")
+    return format_html('<span class="type-{}">{}</span>', size, title)
 
 
 @register.filter
@@ -71,6 +93,30 @@ def _half_stars(given: float | None) -> str:
 def percent_of_most(values: list[int]) -> list[int]:
     """Bar heights. A single rating still shows."""
     return [value and max(3, round(100 * value / max(values))) for value in values]
+
+
+@register.simple_tag
+def rounded_sum(prediction: Explained) -> Sum:
+    """The terms of a prediction to two decimals, such that they still add up to it."""
+    total, influences = round(float(prediction.stars), 2), prediction.influences
+    terms = [prediction.baseline, *(one.effect for one in influences)]
+    baseline, *effects = _round_to_total(
+        [*terms, prediction.rest] if prediction.rest else terms, total
+    )
+    rest = effects.pop() if prediction.rest else 0
+    rounded = [Influence(one.card, effect) for one, effect in zip(influences, effects, strict=True)]
+    return Sum(baseline, rounded, rest, total)
+
+
+def _round_to_total(terms: list[float], total: float) -> list[float]:
+    """Where plain rounding misses the total, the terms that were the closest calls give way."""
+    hundredths = [round(100 * term) for term in terms]
+    missing = round(100 * total) - sum(hundredths)
+    step = 1 if missing > 0 else -1
+    closest_calls = sorted(range(len(terms)), key=lambda i: step * (hundredths[i] - 100 * terms[i]))
+    for index in closest_calls[: abs(missing)]:
+        hundredths[index] += step
+    return [count / 100 for count in hundredths]
 
 
 @register.simple_tag
