@@ -1,6 +1,7 @@
 import re
 from contextlib import contextmanager
 from itertools import combinations
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from tests.browser.canvas import PHONE, Map
 from tests.running import Browser
 
 MIDDLE = (442, 428)
+BAR = 56
 CARD = 124
 
 
@@ -26,6 +28,18 @@ def chart(page):
 def alien(live_site):
     visitor = Browser(live_site.url)
     return visitor.get(f"/api/v1/movies/{visitor.movie_id('Alien')}/").json()
+
+
+@pytest.fixture(scope="module")
+def framed(live_site, alien):
+    """The middle of the view of Alien, which may lie near the map's edge, and its card's pixel."""
+    visitor = Browser(live_site.url)
+    size = visitor.get(f"/api/v1/maps/{visitor.get('/api/v1/map/').json()['key']}/").json()
+    across, down = MIDDLE[0] / CARD, (MIDDLE[1] - BAR) / CARD
+    x = min(max(alien["x"] + 0.5, across - 1), size["width"] + 1 - across)
+    y = min(max(alien["y"] + 0.5, down - 1), size["height"] + 1 - down)
+    pixel = MIDDLE[0] + (alien["x"] + 0.5 - x) * CARD, MIDDLE[1] + (alien["y"] + 0.5 - y) * CARD
+    return SimpleNamespace(view=(x, y, CARD), pixel=pixel)
 
 
 def heading(page):
@@ -81,7 +95,7 @@ def test_drag_wheel_and_keys_move_the_view_and_its_outline(chart, page):
     assert chart.view_after(overview.click) == pytest.approx((width / 2, height / 2, 50), abs=0.2)
 
 
-def test_a_search_is_pinned_and_flown_to_and_back_retraces_the_way(new_page, alien):
+def test_a_search_is_pinned_and_flown_to_and_back_retraces_the_way(new_page, alien, framed):
     page = new_page()
     chart = Map(page).open("/")
     page.get_by_role("combobox", name="Find a movie").fill("alien")
@@ -90,7 +104,7 @@ def test_a_search_is_pinned_and_flown_to_and_back_retraces_the_way(new_page, ali
     page.get_by_role("option", name="Alien 1979").click()
     expect(page).to_have_title("Alien (1979) · MOVSOM")
     page.wait_for_function("() => texts.some(line => line.text === '1979')")
-    assert chart.find("Alien") == pytest.approx(MIDDLE, abs=15)
+    assert chart.find("Alien") == pytest.approx(framed.pixel, abs=15)
     expect(page).to_have_url(f"/movies/{alien['id']}/")
 
     page.locator("[data-marks=kin] a").first.click()
@@ -102,20 +116,72 @@ def test_a_search_is_pinned_and_flown_to_and_back_retraces_the_way(new_page, ali
     expect(page.locator("#pins")).to_contain_text("results for “alien”")
 
 
-def test_a_card_is_previewed_and_a_click_selects_and_centres_it(chart, page, alien):
+def test_a_card_is_previewed_and_a_click_selects_and_centres_it(chart, page, alien, framed):
     chart.open(f"/?at={alien['x'] + 2.5},{alien['y'] - 0.5},{CARD}")
     card = chart.find("Alien")
     page.mouse.move(*card)
     expect(page.locator("#preview")).to_contain_text("1979 · Horror, Sci-Fi")
     page.mouse.click(*card)
     expect(heading(page)).to_have_text("Alien")
-    assert chart.find("Alien") == pytest.approx(MIDDLE, abs=15)
+    assert chart.find("Alien") == pytest.approx(framed.pixel, abs=15)
 
-    page.get_by_role("link", name="Close this movie").click()
+    view = chart.view_after(page.get_by_role("link", name="Close this movie").click)
+    assert view == pytest.approx(framed.view, abs=0.02)
     expect(page).to_have_title("Every movie on one map · MOVSOM")
-    expect(page).to_have_url(f"/?at={alien['x'] + 0.5},{alien['y'] + 0.5},{CARD}")
+    expect(page).to_have_url(re.compile(r"\d/\?at="))
     page.locator("#serendipity").click()
     expect(page.locator("#movie")).to_be_visible()
+
+
+@pytest.fixture(scope="module")
+def top_movie(live_site):
+    """One in the middle of the map's first row."""
+    visitor = Browser(live_site.url)
+    key = visitor.get("/api/v1/map/").json()["key"]
+    tile = visitor.get(f"/api/v1/maps/{key}/tiles/0/0/0/").json()
+    return min(tile["movies"], key=lambda movie: (movie["y"], abs(movie["x"] - 12)))
+
+
+@pytest.mark.parametrize(("device", "card"), [({}, CARD), (PHONE, 104)])
+def test_a_movie_at_the_edge_has_one_cell_to_spare(new_page, top_movie, device, card):
+    page = new_page(**device, reduced_motion="reduce")
+    chart = Map(page).open(f"/movies/{top_movie['id']}/")
+
+    def cells_above_the_first_title(scale):
+        titles = [line for line in chart.texts() if line["bottom"] > BAR + scale * 1.1]
+        return (min(line["top"] for line in titles) - BAR) / scale
+
+    assert 1 < cells_above_the_first_title(card) < 1.5
+    _, y, scale = chart.view_after(lambda: page.keyboard.press("+"))
+    in_sight = page.evaluate("map.offsetHeight - (handle.offsetHeight && panel.offsetHeight)")
+    assert -1.02 < y - in_sight / 2 / scale < 0
+
+
+def test_a_movie_on_the_shore_is_flown_to(chart, page, alien):
+    held = []
+    page.route("**/sidebar/", lambda route: held.append(route))
+    chart.open(f"/movies/{alien['id']}/")
+    link = page.locator("[data-marks=kin] a").first
+    link.evaluate("link => link.dataset.y = -2")
+    link.click()
+    _, y, scale = chart.view_after(lambda: page.click("#zoom-in"))
+    assert (y, scale) == (pytest.approx(-3 + (MIDDLE[1] - BAR) / 240, abs=0.02), 240)
+    held[0].continue_()
+
+
+def test_signposts_lie_between_the_rows_of_cards(chart, alien):
+    lines = chart.open(f"/movies/{alien['id']}/?at={alien['x'] + 8},10.3,{CARD}").texts()
+    [sign] = [line for line in lines if line["text"] == "Alien"]
+    row = 10.3 + ((sign["top"] + sign["bottom"]) / 2 - MIDDLE[1]) / CARD
+    assert row == pytest.approx(round(row), abs=0.03)
+
+
+@pytest.mark.parametrize("device", [{}, PHONE])
+def test_nothing_scrolls_under_the_close_button(new_page, alien, device):
+    page = new_page(**device, reduced_motion="reduce")
+    Map(page).open(f"/movies/{alien['id']}/")
+    button, body = (page.locator(part).bounding_box() for part in ("#deselect", "#sidebar"))
+    assert button["y"] + button["height"] <= body["y"]
 
 
 def test_the_latest_click_wins(chart, page, alien):

@@ -1,5 +1,5 @@
 /** @import {Box, Point, Screen, View, Viewport} from "./viewport.js" */
-import { GREATEST_SCALE, clamp, fitting, zoomAt } from "./viewport.js";
+import { CARD_SCALE, GREATEST_SCALE, clamp, fitting, zoomAt } from "./viewport.js";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const ZOOM_MS = 200;
@@ -49,6 +49,16 @@ export class Camera {
   /** @param {Box} bounds */
   confine(bounds) {
     this.#bounds = bounds;
+  }
+
+  /** The nearest view that shows nothing outside a box, if it is a close-up. @param {View} view @param {Box} box @returns {View} */
+  within(view, { left, top, right, bottom }) {
+    const { x, y, scale } = this.#limited(view);
+    if (scale < CARD_SCALE) return { x, y, scale };
+    const { width, height, covered } = this.#screen;
+    const across = Math.min(width / scale, right - left) / 2;
+    const down = Math.min((height - covered) / scale, bottom - top) / 2;
+    return { x: clamp(x, left + across, right - across), y: clamp(y, top + down, bottom - down), scale };
   }
 
   /** @param {View} view */

@@ -41,9 +41,9 @@ export function followKeys(canvas, page) {
 
   /** @type {Record<string, () => void>} */
   const actions = {
-    "+": () => camera.zoomBy(2),
-    "=": () => camera.zoomBy(2),
-    "-": () => camera.zoomBy(0.5),
+    "+": () => page.zoomBy(2),
+    "=": () => page.zoomBy(2),
+    "-": () => page.zoomBy(0.5),
     0: () => camera.flyTo(camera.whole),
     Enter: () => find("#sidebar").focus(),
     Escape: () => page.go({ movie: null }),

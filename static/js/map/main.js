@@ -24,7 +24,7 @@ const controls = [...map.querySelectorAll(".map-tools .buttons, .key, .map-zoom,
 
 function measure() {
   const { x, y, width, height } = map.getBoundingClientRect();
-  camera.resize({ width, height, covered: fitSheet() });
+  page.resize({ width, height, covered: fitSheet() });
   page.renderer.obstacles = controls.map((control) => shifted(control.getBoundingClientRect(), { x: -x, y: -y }));
 }
 
@@ -101,8 +101,8 @@ for (const menu of map.querySelectorAll("details")) {
     find("summary", menu).focus();
   });
 }
-find("#zoom-in").addEventListener("click", () => camera.zoomBy(2));
-find("#zoom-out").addEventListener("click", () => camera.zoomBy(0.5));
+find("#zoom-in").addEventListener("click", () => page.zoomBy(2));
+find("#zoom-out").addEventListener("click", () => page.zoomBy(0.5));
 find("#zoom-whole").addEventListener("click", () => camera.flyTo(camera.whole));
 find("#here").addEventListener("click", pinPicksInSight);
 find("#pins button").addEventListener("click", () => page.go({ pins: null }));

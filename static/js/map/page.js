@@ -1,5 +1,6 @@
 /** @import {Address} from "./address.js" */
 /** @import {Spot} from "./movies.js" */
+/** @import {Screen, View} from "./viewport.js" */
 import { readAddress, writeAddress } from "./address.js";
 import { Version, latestOnly } from "./api.js";
 import { showBearings, tintOverview } from "./bearings.js";
@@ -12,11 +13,12 @@ import { Renderer } from "./renderer.js";
 import { Scene } from "./scene.js";
 import { setSheetOpen } from "./sheet.js";
 import { isSidebarInUse, isSidebarLoading, loadSidebar, readMarks } from "./sidebar.js";
-import { CARD_SCALE, boxAround, boxInSight, clamp, fitting, middleOf } from "./viewport.js";
+import { CARD_SCALE, boxAround, boxInSight, clamp, fitting, grown, middleOf } from "./viewport.js";
 
 const NOTING_MS = 250;
 const PERSONAL_SCALE = 14;
 const PIN_MARGIN = 70;
+const SPARE_CELLS = 1;
 
 /** Keeps the address, the scene, the camera and the sidebar in step. */
 export class MapPage {
@@ -70,8 +72,28 @@ export class MapPage {
     this.#seeking = !place;
     if (!place) return;
     this.change({ selected: place });
-    const view = this.#viewOf(place);
-    this.camera.flyTo(closeUp && this.camera.destination.scale < CARD_SCALE ? view : { ...view, scale: this.camera.destination.scale });
+    const { scale } = this.camera.destination;
+    this.camera.flyTo(closeUp && scale < CARD_SCALE ? this.#viewOf(place) : this.#viewOf(place, scale));
+  }
+
+  /** The view of the selected movie at another scale, if the camera is on that movie. @param {number} scale */
+  followingAt(scale) {
+    const movie = this.#followed();
+    return movie && this.#viewOf(movie, scale);
+  }
+
+  /** A movie at the map's edge is off the middle, and must not be zoomed out of sight. @param {number} factor */
+  zoomBy(factor) {
+    const view = this.followingAt(this.camera.destination.scale * factor);
+    if (view) this.camera.flyTo(view);
+    else this.camera.zoomBy(factor);
+  }
+
+  /** @param {Screen} screen */
+  resize(screen) {
+    const movie = this.#followed();
+    this.camera.resize(screen);
+    if (movie && !this.#followed()) this.camera.flyTo(this.#viewOf(movie, this.camera.destination.scale));
   }
 
   /** After Back or Forward. */
@@ -160,9 +182,23 @@ export class MapPage {
     return { x: view.x, y: view.y - tools / 2 / scale, scale };
   }
 
-  /** @param {Spot} movie */
-  #viewOf(movie) {
-    return { ...middleOf(movie), scale: this.camera.viewport.width < 600 ? 104 : 124 };
+  /** As near the middle as it can be with the screen full of movies. @param {Spot} movie @returns {View} */
+  #viewOf(movie, scale = this.camera.viewport.width < 600 ? 104 : 124) {
+    const view = { ...middleOf(movie), scale };
+    if (!this.scene) return view;
+    const { left, top, right, bottom } = this.scene.chart.inland;
+    // A newcomer may lie on the shore.
+    const land = boxAround([{ x: left, y: top }, { x: right - 1, y: bottom - 1 }, movie]);
+    return this.camera.within(view, grown(land, SPARE_CELLS));
+  }
+
+  /** The selected movie, unless the camera has been moved off it. */
+  #followed() {
+    const movie = this.scene?.selected;
+    if (!movie) return null;
+    const { x, y, scale } = this.camera.destination;
+    const view = this.#viewOf(movie, scale);
+    return Math.hypot(view.x - x, view.y - y) * scale < 2 ? movie : null;
   }
 
   #moved() {

@@ -62,8 +62,9 @@ export function followPointer(canvas, page) {
   /** If the first tap set off for a movie, the second goes closer to that. @param {Point} pixel */
   function doubleTap(pixel) {
     const [goal, now] = [camera.destination, camera.viewport];
+    const scale = Math.max(goal.scale, now.scale * 2);
     if (goal.x === now.x && goal.y === now.y) camera.zoomBy(2, pixel);
-    else camera.flyTo({ ...goal, scale: Math.max(goal.scale, now.scale * 2) });
+    else camera.flyTo(page.followingAt(scale) ?? { ...goal, scale });
   }
 
   followGestures(canvas, camera, { tap, doubleTap, hover });
