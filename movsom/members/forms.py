@@ -3,12 +3,28 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
 from movsom.members import limits
-from movsom.members.models import Access, Member
+from movsom.members.models import Access, Member, digest_of
 
 PASSWORD_HINT = "At least 8 characters, and not one that many people use."
 MAX_NAME_LENGTH = 40
+REMEMBERED_POSTS = 20
+
+
+def is_sent_again(request: HttpRequest) -> bool:
+    """Notes a post, and says whether the session has sent it before, as a reload does.
+
+    It is for answers that show a secret, which cannot redirect without storing it. A form that is
+    filled in anew differs by its CSRF token, which Django masks afresh for each page.
+    """
+    post = digest_of(f"{request.path}?{request.POST.urlencode()}")
+    earlier = request.session.get("posts", [])
+    if post in earlier:
+        return True
+    request.session["posts"] = [*earlier, post][-REMEMBERED_POSTS:]
+    return False
 
 
 class SignUpForm(auth_forms.UserCreationForm[Member]):

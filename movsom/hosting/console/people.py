@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from movsom.catalog.models import catalogue_changed
 from movsom.members.decorators import admin_required
-from movsom.members.forms import AccessForm, InvitationForm
+from movsom.members.forms import AccessForm, InvitationForm, is_sent_again
 from movsom.members.links import invitation_path, reset_path, site_url
 from movsom.members.models import Access, Invitation, Member
 from movsom.opinions.models import Tag
@@ -46,6 +46,9 @@ def change_member(request: HttpRequest, member_id: int) -> HttpResponse:
     if member == request.user:
         messages.error(request, "Only another admin can do that to your account.")
         return redirect("console-members")
+    if action == "reset" and is_sent_again(request):
+        messages.info(request, "That link was made already, and is shown only once.")
+        return redirect("console-members")
     logger.info("Admin %d: %s member %d.", request.user.pk, action, member.pk)
     if action == "reset":
         return _member_list(request, link=site_url(request) + reset_path(member), link_for=member)
@@ -75,6 +78,9 @@ def invite(request: HttpRequest) -> HttpResponse:
     form = InvitationForm(request.POST)
     if not form.is_valid():
         return _access_page(request, invitation_form=form)
+    if is_sent_again(request):
+        messages.info(request, "That link was made already. If you lost it, withdraw it.")
+        return redirect("console-access")
     path = invitation_path(form.cleaned_data["label"])
     return _access_page(request, link=site_url(request) + path)
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from movsom.members.decorators import MemberRequest
-from movsom.members.forms import EmailForm, TokenForm
+from movsom.members.forms import EmailForm, TokenForm, is_sent_again
 from movsom.members.limits import check_rate
 from movsom.members.models import ApiToken
 
@@ -20,6 +20,9 @@ def account(request: MemberRequest) -> HttpResponse:
     secret = None
     if form.is_valid():
         check_rate(request, "token")
+        if is_sent_again(request):
+            messages.info(request, "That token was made already. If you lost it, revoke it.")
+            return redirect("account")
         secret = ApiToken.issue(member=request.user, label=form.cleaned_data["label"])
         form = TokenForm()
     context = {"form": form, "secret": secret, "tokens": request.user.api_tokens.order_by("-pk")}

@@ -133,6 +133,18 @@ def test_access_is_set_and_an_invitation_withdrawn(admin, client):
     assert client.get(link).status_code == 404
 
 
+def test_a_reload_makes_no_second_invitation_or_password_link(admin):
+    friend = Member.objects.create_user("friend")
+    for path, form in [
+        ("/console/access/invitations/", {"label": "A friend"}),
+        (f"/console/members/{friend.pk}/", {"action": "reset"}),
+    ]:
+        assert "<pre>" in admin.post(path, form).text
+        again = admin.post(path, form, follow=True).text
+        assert ("made already" in again, "<pre>" in again) == (True, False)
+    assert Invitation.objects.count() == 1
+
+
 def test_health_names_the_part_that_is_not_well(client, club):
     def unwell():
         response = client.get("/health/")

@@ -168,6 +168,21 @@ def test_a_token_is_shown_once_kept_hashed_and_revocable(signed_in):
     assert use_token(token).json() == {"detail": "This token is unknown or was revoked."}
 
 
+def test_only_a_form_filled_in_anew_makes_a_second_token(signed_in):
+    def filled_in():
+        mask = re.search(r'csrfmiddlewaretoken" value="(\w+)', signed_in.get("/accounts/").text)[1]
+        return {"label": "Script", "csrfmiddlewaretoken": mask}
+
+    form = filled_in()
+    token = re.search(r"Token (\w{40})", signed_in.post("/accounts/", form).text)[1]
+    assert "made already" in signed_in.post("/accounts/", form, follow=True).text
+    assert ApiToken.objects.count() == 1
+    assert token not in str(dict(signed_in.session))
+
+    signed_in.post("/accounts/", filled_in())
+    assert ApiToken.objects.count() == 2
+
+
 def test_the_commands_print_a_token_and_a_reset_link(member, client, capsys):
     call_command("api_token", "Member")
     call_command("reset_link", "member")
