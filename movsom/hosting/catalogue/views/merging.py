@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from movsom.catalog.lookup import find_among
 from movsom.catalog.models import Movie, Source
 from movsom.catalog.spelling import imdb_code
+from movsom.explore.atlas import Atlas, current_atlas
 from movsom.hosting.catalogue.duplicates import duplicates_of, search_all
 from movsom.hosting.catalogue.merging import merge_movies
 from movsom.members.decorators import admin_required
@@ -24,11 +25,24 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Side:
     movie: Movie
+    imdb_codes: list[str]
+    other_ids: list[str]
+    published_ratings: int | None
+    """None if the published version lacks the movie."""
 
-    @property
-    def ids(self) -> list[str]:
-        ids = self.movie.outside_ids.order_by("source", "pk")
-        return [imdb_code(k.value) if k.source == Source.IMDB else str(k) for k in ids]
+    @classmethod
+    def of(cls, movie: Movie, atlas: Atlas | None) -> "Side":
+        ids = movie.outside_ids.order_by("source", "pk")
+        row = atlas.row(movie.pk) if atlas else None
+        return cls(
+            movie,
+            [imdb_code(one.value) for one in ids if one.source == Source.IMDB],
+            [str(one) for one in ids if one.source != Source.IMDB],
+            int(atlas.model.crowd.counts[row]) if atlas and row is not None else None,
+        )
+
+    def differs_at_imdb(self, other: "Side") -> bool:
+        return bool(self.imdb_codes and other.imdb_codes) and self.imdb_codes != other.imdb_codes
 
 
 @admin_required
@@ -47,7 +61,15 @@ def merge(request: HttpRequest, old_id: int, kept_id: int) -> HttpResponse:
     if request.method != "POST":
         old, kept = get_object_or_404(Movie, pk=old_id), get_object_or_404(Movie, pk=kept_id)
         rated_both = old.ratings.filter(member__in=kept.ratings.values("member")).count()
-        context = {"old": old, "kept": kept, "sides": (Side(old), Side(kept)), "both": rated_both}
+        atlas = current_atlas()
+        goes, stays = Side.of(old, atlas), Side.of(kept, atlas)
+        context = {
+            "old": old,
+            "kept": kept,
+            "sides": (goes, stays),
+            "both": rated_both,
+            "differ_at_imdb": goes.differs_at_imdb(stays),
+        }
         return render(request, "console/catalogue/merge.html", context)
     try:
         kept = merge_movies(old_id, kept_id)

@@ -209,3 +209,18 @@ def test_undoing_an_import_after_a_merge_restores_the_rating_that_it_displaced(m
     assert stars_of(member) == {"Seven": 4}
     undo_import(member, done.pk)
     assert stars_of(member) == {"Seven": 2}
+
+
+def test_the_page_warns_of_different_imdb_ids_and_counts_published_ratings(site, admin, movie):
+    def compared(old, kept):
+        return admin.get(f"/console/catalogue/movies/{old.pk}/merge/{kept.pk}/")
+
+    alien = movie("Alien")
+    alien.outside_ids.create(source="imdb", value=78748)
+    page = compared(make("Alien", 1979, imdb=9999991), alien)
+    assert "different IMDb ids" in page.text
+    for code in ("tt9999991", "tt0078748"):
+        assert f'href="https://www.imdb.com/title/{code}/"' in page.text
+    assert "Published ratings</dt><dd>Not in the published version" in page.text
+    assert "Published ratings</dt><dd>66<" in page.text
+    assert "different IMDb ids" not in compared(make("Alien", 1979), alien).text
