@@ -37,6 +37,8 @@ def test_a_movie_night_for_two(live_site, fan, page, new_page):
     page.goto("/circles/")
     page.get_by_label("The circle's name").fill("Home")
     page.get_by_role("button", name="Start it").click()
+    expect(page.locator("figcaption")).to_contain_text("shading marks ridges")
+    expect(page.get_by_label("The circle's name")).to_have_value("Home")
     link = page.get_by_label("The invitation link").input_value()
 
     phone = new_page(**PHONE)
