@@ -203,6 +203,22 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "MOVSOM API",
     "VERSION": "1",
+    "DESCRIPTION": (
+        "Search movies, rate and tag them, and get predictions, recommendations and the map, "
+        "all as JSON.\n\n"
+        "Reading needs no token, unless the site is for members only. To act as yourself, make a "
+        "token on [your account page](/accounts/#tokens) and send it in the header "
+        "`Authorization: Token YOUR_TOKEN`. While you are signed in, *Try it out* needs none.\n\n"
+        "Start with `GET /api/v1/movies/?q=alien`, which gives the ids that other calls take. "
+        "A bad parameter gets a 400 that names it. Calls that need a model answer 503 until the "
+        "first training has finished."
+    ),
+    # These lead the page, and the other groups follow by their paths.
+    "TAGS": [{"name": "movies"}, {"name": "recommendations"}, {"name": "me"}],
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "movsom.api_docs.add_summaries",
+    ],
     "SCHEMA_PATH_PREFIX": "/api/v1/",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
