@@ -36,9 +36,9 @@ def delete_member(member: Member) -> None:
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete_account(request: MemberRequest) -> HttpResponse:
     member = request.user
+    if _is_needed_as_admin(member):
+        return render(request, "accounts/delete.html", {"is_needed_as_admin": True})
     form = AskingForPassword(member, request.POST or None)
-    if form.is_valid() and _is_needed_as_admin(member):
-        form.add_error(None, "You are the only admin. Make another member an admin first.")
     if not form.is_valid():
         return render(request, "accounts/delete.html", {"form": form})
     delete_member(member)

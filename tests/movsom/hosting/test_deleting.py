@@ -79,6 +79,8 @@ def test_a_wrong_password_deletes_nothing(signed_in):
 def test_the_only_admin_cannot_leave_members_behind(member, signed_in):
     Member.objects.update(is_staff=True)
     Member.objects.create_user("other")
+    page = signed_in.get("/accounts/delete/").text
+    assert ("only admin" in page, 'type="password"' in page) == (True, False)
     assert "only admin" in signed_in.post("/accounts/delete/", {"password": PASSWORD}).text
     assert Member.objects.count() == 2
 

@@ -161,6 +161,10 @@ def test_bad_requests_name_their_cause(fan, outsider):
         assert words in fan.get("/tonight/", query).text
 
 
+def test_a_circle_of_others_is_refused_in_a_plain_sentence(fan):
+    assert "<p>You are not in that circle.</p>" in fan.get("/tonight/?circle=999").text
+
+
 def test_before_the_first_training_it_says_so(signed_in):
     assert "There is no map yet" in signed_in.get("/tonight/").text
     assert signed_in.get("/api/v1/tonight/").status_code == 503
