@@ -4,7 +4,6 @@ from django.views.decorators.http import require_safe
 
 from movsom.catalog.lookup import find_movie
 from movsom.explore.atlas import current_atlas
-from movsom.explore.mapview.chart import chart_of
 from movsom.explore.pages.movies import sidebar_context
 from movsom.explore.viewer import Viewer
 from recommender.evidence.verdict import MATCHES
@@ -18,7 +17,7 @@ def map_page(request: HttpRequest, movie_id: int | None = None) -> HttpResponse:
         context = sidebar_context(atlas, viewer, find_movie(request.user, movie_id))
     if atlas is None or not atlas.present.any():
         return render(request, "map/without_map.html", context)
-    context |= {"chart": chart_of(atlas), "query": request.GET.get("q", "")}
+    context["query"] = request.GET.get("q", "")
     return render(request, "map/page.html", context)
 
 
