@@ -1,9 +1,9 @@
 """One viewer's present ratings, folded into the published model."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 from numpy.typing import NDArray
 
 from movsom.explore.atlas import Atlas

@@ -1,7 +1,6 @@
 """Whoever is looking: a member, or a visitor whose ratings live in their session."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 from django.contrib.auth.models import AnonymousUser
@@ -9,6 +8,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
+from django.utils.functional import cached_property
 from rest_framework.request import Request
 
 from movsom.catalog.models import Movie

@@ -1,6 +1,6 @@
 """Orders a movie's tags so that similar ones stand side by side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,13 @@ from rapidfuzz import fuzz, process
 
 from recommender.facts import Labels
 
+KEPT_CLOUDS = 2000
+
 
 @dataclass(frozen=True)
 class TagOrder:
     tags: Labels
+    _arranged: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
 
     @cached_property
     def movie_counts(self) -> NDArray[np.int32]:
@@ -20,7 +23,15 @@ class TagOrder:
         return np.diff(self.tags.by_label.indptr)
 
     def arrange(self, names: list[str]) -> list[str]:
-        """A chain that grows from the first name, at whichever end finds the closer tag."""
+        key = tuple(names)
+        if (arranged := self._arranged.get(key)) is None:
+            arranged = self._chain(names)
+            if len(self._arranged) < KEPT_CLOUDS:
+                self._arranged[key] = arranged
+        return arranged
+
+    def _chain(self, names: list[str]) -> list[str]:
+        """It grows from the first name, at whichever end finds the closer tag."""
         if len(names) < 3:
             return names
         likeness = self._likeness(names)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import log
 
 import numpy as np
@@ -82,44 +83,51 @@ class Taste:
         movies, count = profile.movies, max(len(profile), 1)
         self._traits = model.traits.take(movies, axis=0)
         self._surprises = profile.stars - model.baselines[movies].astype(np.float64)
-        self._hints = model.hints.take(movies, axis=0) / np.float32(np.sqrt(count))
-        self._hints += model.activity_hint * (log(max(count / model.least_count, 1)) / count)
-        self._hinted = np.ones(len(movies), np.float32) @ self._hints
+        # Each rating's hint is its movie's, damped, and an equal share of the activity's.
+        self._hints, self._damping = model.hints.take(movies, axis=0), count**-0.5
+        self._activity_share = model.activity_hint * log(max(count / model.least_count, 1)) / count
+        self._hinted = np.full(len(movies), self._damping, np.float32) @ self._hints
+        self._hinted += len(movies) * self._activity_share
 
-        self._fit(np.ones(len(movies)))
+        self._fit(np.ones(len(movies)), self._traits)
         credit = (1 + self._misses**2 / (OUTLIER_VARIANCES * self._own_noise())) ** -0.5
-        self._fit(credit * count / credit.sum().clip(1e-9))
+        credit *= count / credit.sum().clip(1e-9)
+        self._fit(credit, self._traits * _single(np.sqrt(credit))[:, None])
 
-        self._kin = model.kin[movies]
-        self._kin_sources = np.repeat(np.arange(len(movies)), np.diff(self._kin.indptr))
+    def _fit(self, credit: NDArray[np.float64], credited: NDArray[np.float32]) -> None:
+        """The Bayesian regression of the person's surprises on the traits of what they rated.
 
-    def _fit(self, credit: NDArray[np.float64]) -> None:
-        """The Bayesian regression of the person's surprises on the traits of what they rated."""
+        `credited` holds those traits, times the root of each rating's credit.
+        """
         learnt = len(self._hinted)
         self._weights = credit / self.model.noise
         # Blurred traits are partly fitted to this person's own stars, and must teach less.
         ridge = np.ones(self._traits.shape[1])
         ridge[1:learnt] += self._weights @ self.model.blurs.take(self.profile.movies)
-        weighted = self._traits * _single(np.sqrt(self._weights))[:, None]
-        self._precision = weighted.T @ weighted + np.diag(ridge)
+        self._precision = credited.T @ credited / self.model.noise + np.diag(ridge)
         evidence = _single(self._weights * self._surprises) @ self._traits
         evidence[:learnt] += self._hinted
         self._leanings = np.linalg.solve(self._precision, evidence)
         self._misses = self._surprises - self._traits @ _single(self._leanings)
 
+    @cached_property
+    def _carried(self) -> NDArray[np.float64]:
+        """What the misses at its kin add to each movie."""
+        kin = self.model.kin[self.profile.movies]
+        return np.asarray(np.divide(self._misses @ kin, kin.sum(axis=0) + KIN_CAUTION))
+
     def stars(self, movies: ArrayLike | None = None) -> NDArray[np.float32]:
         """Predicted stars for the given movies, or for all."""
-        model, kin = self.model, self._kin
         rows = slice(None) if movies is None else np.asarray(movies, np.intp)
-        carried = np.bincount(kin.indices, kin.data * self._misses[self._kin_sources], kin.shape[1])
-        closeness = np.bincount(kin.indices, kin.data, kin.shape[1])
-        start = model.baselines[rows] + carried[rows] / (closeness[rows] + KIN_CAUTION)
-        return self._stars(_single(start), model.traits[rows])
+        start = self.model.baselines[rows] + self._carried[rows]
+        return self._stars(_single(start), self.model.traits[rows])
 
     def explain(self, movie: int) -> Prediction:
-        model, links = self.model, self._kin.indices == movie
-        shares = np.zeros(len(self.profile))
-        shares[self._kin_sources[links]] = self._kin.data[links]
+        model = self.model
+        # Kinship runs both ways, so the movie's own row tells which ratings are its kin.
+        row, closeness = slice(*model.kin.indptr[movie : movie + 2]), np.zeros(len(model.baselines))
+        closeness[model.kin.indices[row]] = model.kin.data[row]
+        shares = closeness[self.profile.movies]
         shares /= shares.sum() + KIN_CAUTION
         return self._explain(
             model.baselines[movie], model.traits[movie], model.doubts[movie], shares
@@ -168,7 +176,9 @@ class Taste:
         remaining = traits - _single(shares) @ self._traits
         reach = _single(np.linalg.solve(self._precision, remaining))
         pulls = shares + self._weights * (self._traits @ reach)
-        effects = pulls * self._surprises + self._hints @ reach[: self._hints.shape[1]]
+        learnt = reach[: len(self._hinted)]
+        hinted = self._damping * (self._hints @ learnt) + self._activity_share @ learnt
+        effects = pulls * self._surprises + hinted
         unclipped = float(baseline + effects.sum())
         stars = min(max(unclipped, lowest), highest)
         variance = self._own_noise() * (1 + doubt / self.model.noise)

@@ -1,11 +1,11 @@
 """Template tags for a member's lists and the taste page's charts."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any, TypeVar
 
 from django import template
 from django.template.context import RequestContext
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from movsom.catalog.models import Movie

@@ -2,17 +2,21 @@
 
 import re
 from functools import cache
+from html import escape
 from typing import NamedTuple
+from urllib.parse import quote
 
 from django import template
 from django.template.context import RequestContext
 from django.template.defaultfilters import truncatechars
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from movsom.explore.cards import Card
+from movsom.explore.details import CloudTag
 from movsom.explore.prediction import Explained, Influence
 from movsom.opinions.models.members import STARS
+from movsom.templating import icon
 from recommender.evidence.neighbours import Group
 
 register = template.Library()
@@ -67,11 +71,11 @@ def rating(context: RequestContext, card: Card, where: str = "card") -> SafeStri
     Long lists have hundreds of inputs, which a template loop is slow to write.
     """
     name = f"{where}-{card.movie.pk:d}"
-    url = f"/movies/{card.movie.pk:d}/rate/"
+    url, token = f"/movies/{card.movie.pk:d}/rate/", escape(str(context["csrf_token"]))
     return mark_safe(
         f'<form class="rating" method="post" action="{url}" hx-post="{url}" hx-swap="none"'
         ' hx-trigger="change" hx-sync="this:queue last">'
-        f'<input type="hidden" name="csrfmiddlewaretoken" value="{escape(context["csrf_token"])}">'
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{token}">'
         f'<fieldset><legend class="unseen">Your rating of {escape(card.movie.title)}</legend>'
         f'<span class="half-stars">{_half_stars(card.own_stars).format(name=name)}</span>'
         f'<input type="radio" name="stars" value="" id="{name}-0" class="unrate"'
@@ -86,6 +90,26 @@ def _half_stars(given: float | None) -> str:
         f'<input type="radio" name="stars" value="{stars:g}" id="{{name}}-{stars * 2:g}"'
         f' aria-label="{stars:g} star{"s" * (stars != 1)}"{" checked" * (stars == given)}>'
         for stars in STARS
+    )
+
+
+@register.filter
+def cloud_items(tags: list[CloudTag]) -> SafeString:
+    """Written here, like the rating control, because a template loop is slow at it."""
+    return mark_safe("\n".join(map(_cloud_item, tags)))
+
+
+def _cloud_item(tag: CloudTag) -> str:
+    name = escape(tag.name)
+    remove = (
+        f' <button name="remove" value="{name}" aria-label="Remove your tag {name}">'
+        f"{icon('close')}</button>"
+    )
+    return (
+        f'<li class="size-{tag.size:d}{" own" * tag.is_own}">'
+        f'<a href="/?lens=tag&amp;tag={quote(tag.name, safe="")}" data-tag="{name}"'
+        f' title="Given by {tag.count:d}. Show its movies on the map.">{name}</a>'
+        f"{remove * tag.is_own}</li>"
     )
 
 
@@ -124,12 +148,11 @@ def effect_bar(effect: float, prediction: Explained) -> SafeString:
     """A bar to the right of the middle for a gain, and to the left for a loss."""
     longest = max(0.1, abs(prediction.rest), *(abs(one.effect) for one in prediction.influences))
     width = 50 * abs(effect) / longest
-    return format_html(
-        '<svg class="effect {}" viewBox="0 0 100 12" preserveAspectRatio="none" aria-hidden="true">'
-        '<rect x="{}" y="2" width="{}" height="8"/><path d="M50 0v12"/></svg>',
-        "loss" if effect < 0 else "gain",
-        f"{50 - width if effect < 0 else 50:.1f}",
-        f"{width:.1f}",
+    kind, left = ("loss", 50 - width) if effect < 0 else ("gain", 50)
+    return mark_safe(
+        f'<svg class="effect {kind}" viewBox="0 0 100 12" preserveAspectRatio="none"'
+        f' aria-hidden="true"><rect x="{left:.1f}" y="2" width="{width:.1f}" height="8"/>'
+        '<path d="M50 0v12"/></svg>'
     )
 
 

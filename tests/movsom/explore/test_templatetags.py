@@ -8,8 +8,9 @@ from django.template.loader import render_to_string
 
 from movsom.catalog.models import Movie
 from movsom.explore.cards import Card
+from movsom.explore.details import CloudTag
 from movsom.explore.prediction import Influence
-from movsom.explore.templatetags.movies import poster_title
+from movsom.explore.templatetags.movies import cloud_items, poster_title
 
 SOLARIS = Movie(pk=1, title="Solaris", year=1972)
 
@@ -86,3 +87,10 @@ def test_the_neutral_kind_goes_unnamed(kind, is_named):
 )
 def test_a_placeholder_covers_type_suits_its_longest_word(title, size):
     assert poster_title(title) == f'<span class="type-{size}">{title}</span>'
+
+
+def test_a_tag_stays_text_in_the_cloud():
+    written = cloud_items([CloudTag('"><b>&', count=2, size=1, is_own=True)])
+    assert written.count("&quot;&gt;&lt;b&gt;&amp;") == 4
+    assert "tag=%22%3E%3Cb%3E%26" in written
+    assert "<b>" not in written

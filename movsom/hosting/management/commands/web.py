@@ -1,3 +1,4 @@
+import os
 import socket
 import threading
 import time
@@ -18,6 +19,11 @@ from movsom.hosting.processes.supervisor import end_with_supervisor
 from movsom.members.links import note_address
 
 THREADS = 4
+# glibc would give a request's arrays back to the kernel, and fault them in again for the next.
+KEEP_FREED_MEMORY = {
+    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
 
 
 class Command(BaseCommand):
@@ -38,6 +44,7 @@ class Command(BaseCommand):
         greeting = addresses.greeting(address, port)
         connection.close()
         threading.Thread(target=self.greet, args=[hosts[0], port, greeting], daemon=True).start()
+        os.environ.update(KEEP_FREED_MEMORY | os.environ)
         Granian(
             "movsom.wsgi:application",
             address,
