@@ -28,7 +28,7 @@ from recommender.datasets import DatasetError, open_source
 from recommender.datasets.download import download
 from recommender.datasets.reading import count_tags
 from recommender.datasets.sample import SAMPLE
-from recommender.datasets.source import ListedMovie, Source
+from recommender.datasets.source import ListedMovie, RatingBatch, Source
 from recommender.progress import Progress
 
 
@@ -103,13 +103,22 @@ def _write_ratings(
         kept = np.array([movie.id for movie in movies], np.int32)
 
     with _step(f"Loading {source.name}") as progress:
-        for batch in source.ratings(progress, listed):
+        for batch in _read_ahead(source.ratings(progress, listed)):
             write_ratings(load, batch if kept is None else batch.of_movies(kept))
         load.rating_count = DatasetRating.objects.filter(load_number=load.pk).count()
     if not load.rating_count:
         what = f"movie with {min_ratings:,} or more ratings" if min_ratings > 0 else "ratings"
         raise DatasetError(f"{source.name} holds no {what}.")
     return movies
+
+
+def _read_ahead(batches: Iterator[RatingBatch]) -> Iterator[RatingBatch]:
+    """A thread reads the next batch while the database takes in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(lambda: next(batches, None))
+        while batch := coming.result():
+            coming = pool.submit(lambda: next(batches, None))
+            yield batch
 
 
 @contextmanager
