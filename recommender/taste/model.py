@@ -114,7 +114,9 @@ class Taste:
     def _carried(self) -> NDArray[np.float64]:
         """What the misses at its kin add to each movie."""
         kin = self.model.kin[self.profile.movies]
-        return np.asarray(np.divide(self._misses @ kin, kin.sum(axis=0) + KIN_CAUTION))
+        misses = np.repeat(self._misses, np.diff(kin.indptr))
+        carried = np.bincount(kin.indices, kin.data * misses, kin.shape[1])
+        return carried / (np.bincount(kin.indices, kin.data, kin.shape[1]) + KIN_CAUTION)
 
     def stars(self, movies: ArrayLike | None = None) -> NDArray[np.float32]:
         """Predicted stars for the given movies, or for all."""
