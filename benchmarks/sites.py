@@ -1,8 +1,8 @@
 """A real site to time, and what its benchmarks share."""
 
 import argparse
-import os
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -14,6 +14,13 @@ from tests.services import Redis, postgresql, wait_for
 
 WEB_PROCESSES = 2
 QUIET_SHARE = 0.15
+# A process of its own, since Linux counts a parent's peak memory as its child's too.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Movie(NamedTuple):
@@ -54,13 +61,10 @@ def best_known_movies(site):
 
 def timed_command(site, *command):
     """Seconds and peak gigabytes of one `movsom` command, from its start to its exit."""
-    start = time.perf_counter()
-    quietly = {"env": site.environment, "stdout": subprocess.DEVNULL}
-    with subprocess.Popen(movsom(*command), **quietly) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"`movsom {command[0]}` failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / 2**20
+    launcher = [sys.executable, "-c", STOPWATCH, *movsom(*command)]
+    printed = subprocess.check_output(launcher, env=site.environment)
+    seconds, kilobytes = map(float, printed.split())
+    return seconds, kilobytes / 2**20
 
 
 def wait_until_quiet(server):

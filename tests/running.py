@@ -62,7 +62,7 @@ class Site:
         for process in self.processes:
             process.kill()
             # pytest shows this when a test fails.
-            print(process.output)
+            print(process.output, file=sys.stderr)
         if self.stack[0]:
             execute(self.stack[0], f"DROP DATABASE {self.name} WITH (FORCE)")
 
