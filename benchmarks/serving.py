@@ -132,7 +132,7 @@ def slowest_answer(clients, change):
 
 
 def report_stalls(site, server, clients):
-    """Needs two published versions. Returns the server, which it has started anew."""
+    """Needs two published versions, and leaves the site stopped."""
     newest = "UPDATE training_modelversion SET state = :state WHERE id = :id"
     ((version,),) = site.sql("SELECT max(id) FROM training_modelversion")
     sites.stop(server)
@@ -150,7 +150,7 @@ def report_stalls(site, server, clients):
     }
     rows = [(name, slowest_answer(clients, change)) for name, change in changes.items()]
     print(tabulate(rows, ["After", "Slowest answer"], "github"), end="\n\n")
-    return server
+    sites.stop(server)
 
 
 def report_memory(site, server):
@@ -186,7 +186,7 @@ def report(site):
     busy = requests_a_second(clients, until=lambda: not site.sql(running))
     print(f"Requests a second: {idle:.0f} idle, {busy:.0f} while retraining\n", flush=True)
     wait_for(lambda: not site.sql(running), "the run's end", seconds=1800)
-    sites.stop(report_stalls(site, server, clients))
+    report_stalls(site, server, clients)
 
 
 if __name__ == "__main__":

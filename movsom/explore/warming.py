@@ -20,6 +20,7 @@ def warm_up() -> None:
     if (atlas := current_atlas()) is None:
         search_of(None)
     else:
+        # Each time, since asking is what lets go of the earlier version's chart and search.
         _prepare(atlas)
         _warm.get(atlas.key, lambda: _finish(atlas))
 

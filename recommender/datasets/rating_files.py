@@ -154,6 +154,7 @@ def _time(row: Row) -> int:
 
 
 def _ids(texts: list[str]) -> NDArray[Any]:
-    numbers = {text: int(found[1]) for text in set(texts) if (found := _PLAIN_ID.fullmatch(text))}
-    is_plain = numbers.keys() >= set(texts)
+    distinct = set(texts)
+    numbers = {text: int(found[1]) for text in distinct if (found := _PLAIN_ID.fullmatch(text))}
+    is_plain = len(numbers) == len(distinct)
     return np.array([numbers[t] for t in texts], np.int64) if is_plain else np.array(texts, np.str_)

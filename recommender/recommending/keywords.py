@@ -30,9 +30,9 @@ def shared_keywords(
     facts: MovieFacts, profile: Profile, movie: int, count: int = 6
 ) -> list[Keyword]:
     """The most telling first: on many movies that the person liked, and few that they did not."""
-    others = profile.without(movie)
     stars = np.zeros(len(facts), np.float32)
-    stars[others.movies] = others.stars
+    stars[profile.movies] = profile.stars
+    stars[movie] = 0
     found: dict[str, tuple[float, str, Kind, int, NDArray[np.int32]]] = {}
     for kind, labels in zip(KIND_WEIGHTS, (facts.directors, facts.tags, facts.genres), strict=True):
         for column in labels.commonest(movie, MOST_LABELS_TRIED).tolist():

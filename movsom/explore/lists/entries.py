@@ -112,8 +112,10 @@ def _listing(
         rows = sorted(rows, key=lambda row: -stars.get(row[0], 0))
     page = Paginator(rows, browsing.limit).get_page(browsing.page)
     dates = dict(page)
-    cards = adviser.cards(list(dates)) if adviser else cards_of(None, viewer, dates)
-    cards = with_own_stars(cards, viewer)
+    if adviser:
+        cards = adviser.cards(list(dates))
+    else:
+        cards = with_own_stars(cards_of(None, viewer, dates), viewer)
     return Listing([Entry(**vars(card), date=dates[card.movie.pk]) for card in cards], page, sort)
 
 

@@ -80,13 +80,14 @@ class Chart:
         """All that the first view needs, apart from titles."""
         movie_map = self.atlas.model.movie_map
         steps = np.quantile(self.counts, FAME_STEPS) if len(self.counts) else np.zeros(0)
+        levels = region_rasters(movie_map, self.frame, self.raster(1))
         return {
             "frame": asdict(self.frame),
             "width": movie_map.width,
             "height": movie_map.height,
             "top_level": self.top_level,
             "regions": [asdict(region) for region in movie_map.regions],
-            "levels": [runs(level) for level in region_rasters(movie_map, self.frame, self.cells)],
+            "levels": [runs(level) for level in levels],
             "fame": packed(self.raster(1 + np.searchsorted(steps, self.counts))),
         }
 

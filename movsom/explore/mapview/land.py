@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from recommender.maps.movie_map import MovieMap
@@ -32,12 +32,6 @@ class Frame:
         first, last = corners.min(axis=0) - margin, corners.max(axis=0) + margin
         return cls(*first.tolist(), *(last - first + 1).tolist())
 
-    def raster(self, cells: NDArray[np.int64], values: ArrayLike) -> NDArray[np.float64]:
-        """Rows of cells, 0 where no value is given."""
-        raster = np.zeros((self.height, self.width))
-        raster[cells[:, 1] - self.top, cells[:, 0] - self.left] = values
-        return raster
-
     def centres(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The x and y of the middle of every cell."""
         y, x = np.indices((self.height, self.width)) + 0.5
@@ -45,16 +39,16 @@ class Frame:
 
 
 def region_rasters(
-    movie_map: MovieMap, frame: Frame, cells: NDArray[np.int64]
+    movie_map: MovieMap, frame: Frame, occupied: NDArray[np.float64]
 ) -> NDArray[np.int16]:
-    """For each level, every cell's region or `SEA`. All of `cells` lie on land."""
+    """For each level, every cell's region or `SEA`. What is `occupied` in the frame is land."""
     x, y = frame.centres()
     nearest_x, nearest_y = x.clip(0, movie_map.width - 1), y.clip(0, movie_map.height - 1)
     offshore = np.hypot(x - x.clip(0, movie_map.width), y - y.clip(0, movie_map.height))
     bearing = np.arctan2(y - movie_map.height / 2, x - movie_map.width / 2)
     swell = sum(height * np.sin(turns * bearing + phase) for turns, height, phase in COAST_WAVES)
     land = offshore <= LEAST_SHORE + _shore(movie_map) * np.maximum(0.45 + swell, 0)
-    land |= ndimage.binary_dilation(frame.raster(cells, 1), np.ones((3, 3), bool))
+    land |= ndimage.binary_dilation(occupied, np.ones((3, 3), bool))
     regions = movie_map.region_grid[:, nearest_y.astype(int), nearest_x.astype(int)]
     return np.where(land, regions, SEA).astype(np.int16)
 

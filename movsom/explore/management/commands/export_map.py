@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from movsom.catalog.models import OutsideId, Source
-from movsom.opinions.models import DatasetMovie
+from movsom.opinions.tags import loaded_movies
 
 
 class Command(BaseCommand):
@@ -15,7 +15,7 @@ class Command(BaseCommand):
 
         if (atlas := current_atlas()) is None:
             raise CommandError("There is no map yet. Run `movsom train` first.")
-        loaded = DatasetMovie.objects.filter(load__is_active=True).values_list("number", "movie")
+        loaded = loaded_movies().values_list("number", "movie")
         known = OutsideId.objects.filter(source=Source.MOVIELENS).values_list("value", "movie")
         writer = csv.writer(self.stdout, lineterminator="\n")
         writer.writerow(["movieId", "x", "y"])
